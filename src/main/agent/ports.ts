@@ -1,0 +1,58 @@
+import type { ModelReply, ModelRequest } from '../../shared/formats/format.ts';
+import type { JsonObject } from '../../shared/json.ts';
+import type { EventDraft } from '../../shared/trace/event.ts';
+import type { OfferedTool, ServerTool, ToolResult } from '../../shared/trace/tool.ts';
+
+export interface EventSink {
+  /** Stamps the time and queues the event. Order is kept. */
+  record(event: EventDraft): void;
+  /** Resolves once all that was recorded is committed; rejects if it cannot be. */
+  committed(): Promise<void>;
+}
+
+export interface StepContext {
+  step: string;
+  sink: EventSink;
+  signal: AbortSignal;
+}
+
+export interface Model {
+  /**
+   * Records its own `http.*`, `model.delta` and `step.retried` events. Rejects with the signal's
+   * reason when cancelled, and otherwise with an error whose message is fit for the user.
+   */
+  complete(request: ModelRequest, context: StepContext): Promise<ModelReply>;
+}
+
+/** A call that got no answer, so its outcome is unknown. */
+export class ToolCallLost extends Error {
+  readonly failure: 'timeout' | 'crash';
+
+  constructor(failure: 'timeout' | 'crash', message: string) {
+    super(message);
+    this.failure = failure;
+  }
+}
+
+export interface Toolbox {
+  /**
+   * The present tools. Connects on first use, and lists a server again if it announced a change.
+   * Records the discovery steps. Rejects when a server cannot be reached for the first time.
+   */
+  list(signal: AbortSignal): Promise<ServerTool[]>;
+  /**
+   * One attempt; a server that has died is started again first. Records progress and frames.
+   * Any error that the server reports is a result. Rejects with `ToolCallLost`, or with the
+   * signal's reason when cancelled.
+   */
+  call(tool: ServerTool, args: JsonObject, context: StepContext): Promise<ToolResult>;
+  /** Ends every connection, and every process that was started. */
+  close(): Promise<void>;
+}
+
+export type PendingStep =
+  | { kind: 'model' }
+  | { kind: 'tool'; step: string; tool: OfferedTool; arguments: JsonObject };
+
+/** Awaited before each step. It may hold the step for any time; only a tool call can be denied. */
+export type Gate = (pending: PendingStep, signal: AbortSignal) => Promise<'proceed' | 'deny'>;

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import {
+  agentSchema,
+  approveModeSchema,
+  formatIdSchema,
+  modelSettingsSchema,
+  serverSettingsSchema,
+  toolEditSchema,
+} from '../agent/agent.ts';
+import { noteSchema } from '../trace/decision.ts';
+import { approvalAnswerSchema, EVENT_TYPES, traceEventSchema } from '../trace/event.ts';
+import { stepSchema } from '../trace/step.ts';
+import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
+import { toolDefinitionSchema } from '../trace/tool.ts';
+
+export const MAX_PAGE_SIZE = 5000;
+
+const id = z.string().min(1);
+const path = z.string().min(1);
+const prompt = z.string().regex(/\S/, 'write a message first');
+const pageSize = z.number().int().min(1).max(MAX_PAGE_SIZE);
+const afterSeq = z.number().int().nonnegative().default(0);
+const nothing = z.object({});
+
+const agentEntrySchema = z.object({
+  /** The agent file, which is also the agent's identity. */
+  path,
+  name: z.string(),
+  /** False for a file outside the data folder, which Loopscope edits but never deletes. */
+  managed: z.boolean(),
+  /** Null when the file cannot be read; `problem` then says why. */
+  agent: agentSchema.nullable(),
+  problem: z.string().nullable(),
+});
+
+function call<Input extends z.ZodType, Output extends z.ZodType>(input: Input, output: Output) {
+  return { input, output };
+}
+
+/** Each call is `POST /api/<name>` with a JSON body. A refusal is `{ error }` with status 400. */
+export const CALLS = {
+  /** Newest first. */
+  'traces.list': call(
+    z.object({
+      search: z.string().max(1000).optional(),
+      limit: pageSize.default(50),
+      offset: z.number().int().nonnegative().default(0),
+    }),
+    z.array(traceListingSchema),
+  ),
+  /** Null when there is no such trace. */
+  'traces.get': call(z.object({ id }), traceSummarySchema.nullable()),
+  /** The steps that changed after `afterSeq`, in order of `lastSeq`. */
+  'traces.steps': call(
+    z.object({ id, afterSeq, limit: pageSize.default(MAX_PAGE_SIZE) }),
+    z.array(stepSchema),
+  ),
+  /** Whole events, in order. */
+  'traces.events': call(
+    z.object({
+      id,
+      step: id.optional(),
+      types: z.array(z.enum(EVENT_TYPES)).optional(),
+      afterSeq,
+      limit: pageSize.default(MAX_PAGE_SIZE),
+    }),
+    z.array(z.intersection(traceEventSchema, z.object({ seq: z.number() }))),
+  ),
+  'traces.rename': call(z.object({ id, title: z.string().trim().min(1).max(500) }), nothing),
+  'traces.delete': call(z.object({ id }), nothing),
+  'traces.export': call(z.object({ id }), z.object({ fileName: z.string(), text: z.string() })),
+  /** `data` is the file's bytes in base64. */
+  'traces.import': call(
+    z.object({ fileName: z.string(), data: z.base64() }),
+    z.array(traceSummarySchema),
+  ),
+  /** Adds those of the shipped recordings that are missing, and returns them all. */
+  'traces.addSamples': call(nothing, z.array(traceSummarySchema)),
+
+  /** Resolves as soon as the trace exists. */
+  'runs.start': call(
+    z.object({
+      agentPath: path,
+      prompt,
+      format: formatIdSchema.optional(),
+      approve: approveModeSchema.default('safe'),
+      rerunOf: id.optional(),
+    }),
+    z.object({ id }),
+  ),
+  /** Sends another message in a finished trace that has an `agentPath`. */
+  'runs.followUp': call(z.object({ id, prompt }), nothing),
+  'runs.cancel': call(z.object({ id }), nothing),
+  /** `step` is the approval step. */
+  'runs.approve': call(z.object({ id, step: id, answer: approvalAnswerSchema }), nothing),
+  /** The traces that this core is running. Another process's runs can only be watched. */
+  'runs.active': call(nothing, z.array(id)),
+
+  'agents.list': call(nothing, z.array(agentEntrySchema)),
+  /** Without a path, makes a new file in the data folder. Comments in a file are kept. */
+  'agents.save': call(z.object({ path: path.optional(), agent: agentSchema }), agentEntrySchema),
+  /** Lists an existing agent file. Starts nothing. */
+  'agents.add': call(z.object({ path }), agentEntrySchema),
+  'agents.remove': call(z.object({ path }), nothing),
+  /** `tool` is the tool's `editKey`. A null edit restores the server's definition. */
+  'agents.editTool': call(
+    z.object({ path, tool: z.string(), edit: toolEditSchema.nullable() }),
+    agentEntrySchema,
+  ),
+
+  /** Connects, lists the tools and disconnects. */
+  'servers.check': call(
+    z.object({ name: z.string(), server: serverSettingsSchema, agentPath: path.optional() }),
+    z.object({
+      tools: z.array(toolDefinitionSchema),
+      protocolVersion: z.string().nullable(),
+      notes: z.array(noteSchema),
+    }),
+  ),
+  /** Asks the server which models it has. */
+  'models.list': call(
+    z.object({ baseUrl: z.string(), apiKeyEnv: modelSettingsSchema.shape.apiKeyEnv }),
+    z.array(z.string()),
+  ),
+  'keys.status': call(z.object({ name: id }), z.enum(['environment', 'memory', 'missing'])),
+  /** Holds a key in memory, under a variable's name, until the core stops. */
+  'keys.remember': call(z.object({ name: id, value: z.string().trim().min(1) }), nothing),
+};
+
+/** Pushed on `GET /api/events`, as server-sent events. */
+export const pushSchema = z.discriminatedUnion('type', [
+  /** First on each connection: anything may have changed. */
+  z.object({ type: z.literal('ready') }),
+  /** These traces were added, changed or deleted, by any process. */
+  z.object({ type: z.literal('traces'), ids: z.array(id) }),
+]);
+
+export type CallName = keyof typeof CALLS;
+export type CallInput<Name extends CallName> = z.input<(typeof CALLS)[Name]['input']>;
+export type CallArguments<Name extends CallName> = z.output<(typeof CALLS)[Name]['input']>;
+export type CallOutput<Name extends CallName> = z.output<(typeof CALLS)[Name]['output']>;
+export type Push = z.infer<typeof pushSchema>;
+export type AgentEntry = z.infer<typeof agentEntrySchema>;

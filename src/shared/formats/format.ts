@@ -1,0 +1,54 @@
+import type { FormatId } from '../agent/agent.ts';
+import type { Decision, Note, ToolCall } from '../trace/decision.ts';
+import type { Usage } from '../trace/event.ts';
+import type { Message } from '../trace/message.ts';
+import type { ToolResult, ToolSignature } from '../trace/tool.ts';
+
+/** The conversation so far, in no format's wording. */
+export type HistoryEntry =
+  | { kind: 'user'; message: Message }
+  | {
+      kind: 'reply';
+      message: Message;
+      decision: Decision;
+      /** One for each of the decision's calls, in the same order. */
+      results: ToolResult[];
+    };
+
+export interface Prompt {
+  system: string | undefined;
+  /** The format's default when undefined. */
+  template: string | undefined;
+  tools: readonly ToolSignature[];
+  history: readonly HistoryEntry[];
+}
+
+export interface ModelRequest {
+  messages: Message[];
+  /** Empty when the tools are described in the messages. */
+  tools: readonly ToolSignature[];
+}
+
+export interface ModelReply {
+  message: Message;
+  finishReason: string | null;
+  /** Why the reply is incomplete, as a sentence; null when it is whole. */
+  cutOff: string | null;
+  usage: Usage | null;
+  /** What had to be repaired to read the response. The decision carries these on. */
+  notes: Note[];
+}
+
+/** All that differs between native tool calling, ReAct and structured chat. */
+export interface Format {
+  id: FormatId;
+  label: string;
+  defaultTemplate: string | null;
+  /** The characters that stand for one tool in a request. */
+  describeTool(tool: ToolSignature): string;
+  /** The message that `render` uses to hand this result to the model. */
+  renderResult(call: ToolCall, result: ToolResult): Message;
+  render(prompt: Prompt): ModelRequest;
+  /** Never throws. */
+  parse(reply: ModelReply, tools: readonly ToolSignature[]): Decision;
+}

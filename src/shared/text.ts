@@ -1,0 +1,34 @@
+/** One line of at most `maxLength` characters, ending in an ellipsis when it was cut. */
+export function clip(text: string, maxLength: number): string {
+  // Only the start can matter, and the text may be megabytes long.
+  const window = text.trimStart().slice(0, maxLength * 8);
+  const characters = Array.from(window.replace(/\s+/g, ' ').trimEnd());
+  if (characters.length <= maxLength) return characters.join('');
+  return `${characters
+    .slice(0, maxLength - 1)
+    .join('')
+    .trimEnd()}…`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 9.95) return `${Number(ms.toFixed(1))} ms`;
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  if (ms < 59_950) return `${Number((ms / 1000).toFixed(ms < 9995 ? 2 : 1))} s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;
+}
+
+export function formatCount(count: number): string {
+  if (count < 1000) return String(count);
+  if (count < 999_950) return `${Number((count / 1000).toFixed(1))}k`;
+  return `${Number((count / 1_000_000).toFixed(1))}M`;
+}
+
+export function formatTokens(count: number, estimated = false): string {
+  return `${estimated ? '≈' : ''}${formatCount(count)} ${count === 1 ? 'token' : 'tokens'}`;
+}

@@ -1,0 +1,205 @@
+import { modelLabel, AGENT_DEFAULTS } from '../agent/agent.ts';
+import { clip } from '../text.ts';
+import { stepIdOf, type EventOf, type Recorded, type TraceEvent } from './event.ts';
+import { findingsOf } from './findings.ts';
+import {
+  approvalLabel,
+  callLabel,
+  decisionLabel,
+  discoveryLabel,
+  LABEL_LENGTH,
+  resultLabel,
+} from './labels.ts';
+import { textOf } from './message.ts';
+import { isOpen, type Step } from './step.ts';
+import { isLive, type TraceTotals } from './summary.ts';
+
+const MAX_PROGRESS_MARKS = 100;
+
+type Opening = Pick<Step, 'kind' | 'name' | 'label'> & Partial<Step>;
+
+function openingOf(event: TraceEvent): Opening | null {
+  switch (event.type) {
+    case 'user.message': {
+      const label = clip(textOf(event.message.parts), LABEL_LENGTH);
+      return { kind: 'user', name: '', label, status: 'ok', endedAt: event.at };
+    }
+    case 'discovery.started': {
+      const verb = { connect: 'Connect to', 'list-changed': 'Relist', reconnect: 'Reconnect to' };
+      const label = `${verb[event.reason]} ${event.server}`;
+      return { kind: 'discovery', name: event.server, label };
+    }
+    case 'model.started':
+      return { kind: 'model', name: event.model, label: event.model };
+    case 'tool.requested':
+      return { kind: 'tool', name: event.name, label: callLabel(event), parent: event.parent };
+    case 'approval.requested': {
+      const { name, parent } = event;
+      return { kind: 'approval', name, label: `Allow ${name}?`, parent, status: 'waiting' };
+    }
+    default:
+      return null;
+  }
+}
+
+function withProgress(marks: Step['progress'], event: EventOf<'tool.progress'>): Step['progress'] {
+  const kept = marks.length < MAX_PROGRESS_MARKS ? marks : marks.filter((_, i) => i % 2 === 0);
+  const fraction = event.total ? Math.min(1, Math.max(0, event.progress / event.total)) : null;
+  return [...kept, { at: event.at, fraction, text: event.text && clip(event.text, LABEL_LENGTH) }];
+}
+
+function changesOf(step: Step, event: TraceEvent): Partial<Step> {
+  const end = (status: Step['status'], outcome: string | null) => ({
+    status,
+    outcome,
+    endedAt: event.at,
+  });
+  switch (event.type) {
+    case 'discovery.ended':
+      return end(event.error === null ? 'ok' : 'error', discoveryLabel(event));
+    case 'model.delta':
+    case 'tool.started':
+      return { activeAt: step.activeAt ?? event.at };
+    case 'model.ended': {
+      const { decision, usage } = event;
+      const status = decision.kind === 'error' ? 'error' : 'ok';
+      return { ...end(status, decisionLabel(decision)), decision: decision.kind, usage };
+    }
+    case 'model.failed':
+      return end('error', clip(event.error, LABEL_LENGTH));
+    case 'tool.progress':
+      return { progress: withProgress(step.progress, event) };
+    case 'tool.ended':
+      return end(event.status, resultLabel(event.result));
+    case 'approval.answered':
+      return end(event.answer === 'deny' ? 'denied' : 'ok', approvalLabel(event));
+    case 'step.retried': {
+      const retry = {
+        at: event.at,
+        reason: clip(event.reason, LABEL_LENGTH),
+        waitMs: event.waitMs,
+      };
+      // The first token that counts is that of the attempt which is kept.
+      const activeAt = step.kind === 'model' ? null : step.activeAt;
+      return { retries: [...step.retries, retry], activeAt };
+    }
+    case 'step.abandoned':
+      return end(event.status, null);
+    default:
+      return {};
+  }
+}
+
+/** A step opens once and ends once, so an event that comes twice changes nothing more. */
+export function foldStep(step: Step | undefined, event: Recorded): Step | undefined {
+  if (step) {
+    if (!isOpen(step)) return { ...step, lastSeq: event.seq };
+    const findings = [...step.findings, ...findingsOf(event)];
+    return { ...step, ...changesOf(step, event), findings, lastSeq: event.seq };
+  }
+  const id = stepIdOf(event);
+  const opening = openingOf(event);
+  if (id === null || opening === null) return undefined;
+  return {
+    id,
+    parent: null,
+    firstSeq: event.seq,
+    lastSeq: event.seq,
+    status: 'running',
+    outcome: null,
+    decision: null,
+    startedAt: event.at,
+    activeAt: null,
+    endedAt: null,
+    usage: null,
+    retries: [],
+    progress: [],
+    findings: [],
+    ...opening,
+  };
+}
+
+export const EMPTY_TOTALS: TraceTotals = {
+  status: 'running',
+  problem: null,
+  agentName: null,
+  model: null,
+  format: null,
+  startedAt: null,
+  endedAt: null,
+  durationMs: 0,
+  lastSeq: 0,
+  steps: 0,
+  modelCalls: 0,
+  toolCalls: 0,
+  openApprovals: 0,
+  tokens: null,
+  tokensEstimated: false,
+  errors: 0,
+  warnings: 0,
+};
+
+function tally(totals: TraceTotals, step: Step | undefined, sign: 1 | -1): void {
+  if (!step) return;
+  totals.steps += sign;
+  if (step.kind === 'model') totals.modelCalls += sign;
+  if (step.kind === 'tool') totals.toolCalls += sign;
+  if (step.status === 'waiting') totals.openApprovals += sign;
+  if (step.usage) {
+    totals.tokens =
+      (totals.tokens ?? 0) + sign * (step.usage.inputTokens + step.usage.outputTokens);
+    totals.tokensEstimated ||= step.usage.estimated === true;
+  }
+  for (const { severity } of step.findings) {
+    if (severity === 'error') totals.errors += sign;
+    if (severity === 'warning') totals.warnings += sign;
+  }
+}
+
+/** `before` and `after` are the event's step, as `foldStep` took and gave it. */
+export function foldTotals(
+  previous: TraceTotals,
+  event: Recorded,
+  before: Step | undefined,
+  after: Step | undefined,
+): TraceTotals {
+  const totals = { ...previous, lastSeq: event.seq };
+  tally(totals, before, -1);
+  tally(totals, after, 1);
+
+  if (event.type === 'run.started') {
+    totals.status = 'running';
+    totals.problem = null;
+    totals.agentName = event.agent.name ?? null;
+    totals.model = modelLabel(event.agent.model);
+    totals.format = event.agent.format ?? AGENT_DEFAULTS.format;
+    totals.endedAt = event.at;
+  }
+  // A server can still talk between runs, which takes none of the run's time.
+  if (!isLive(totals)) return totals;
+
+  if (event.at !== null) {
+    totals.startedAt ??= event.at;
+    totals.durationMs += Math.max(0, event.at - (totals.endedAt ?? event.at));
+    totals.endedAt = Math.max(event.at, totals.endedAt ?? event.at);
+  }
+  if (event.type === 'run.ended') {
+    totals.status = event.status;
+    totals.problem = event.problem && { ...event.problem, step: null };
+  } else {
+    totals.status = totals.openApprovals > 0 ? 'paused' : 'running';
+  }
+  return totals;
+}
+
+export function foldTrace(events: Iterable<Recorded>): { steps: Step[]; totals: TraceTotals } {
+  const steps = new Map<string | null, Step>();
+  let totals = EMPTY_TOTALS;
+  for (const event of events) {
+    const before = steps.get(stepIdOf(event));
+    const after = foldStep(before, event);
+    if (after) steps.set(after.id, after);
+    totals = foldTotals(totals, event, before, after);
+  }
+  return { steps: [...steps.values()], totals };
+}

@@ -1,0 +1,36 @@
+import type { TraceEvent } from './event.ts';
+import type { Step } from './step.ts';
+
+/** A moment of the trace in milliseconds since 1970, or null for its latest state. */
+export type Playhead = number | null;
+
+function hasHappened(at: number | null, playhead: Playhead): boolean {
+  return playhead === null || at === null || at <= playhead;
+}
+
+/** The step as it stood at the playhead, or null if it had not begun. */
+export function stepAt(step: Step, playhead: Playhead): Step | null {
+  if (playhead === null) return step;
+  if (!hasHappened(step.startedAt, playhead)) return null;
+  if (step.endedAt !== null && step.endedAt <= playhead) return step;
+  if (step.startedAt === null) return step;
+  return {
+    ...step,
+    status: step.kind === 'approval' ? 'waiting' : 'running',
+    outcome: null,
+    decision: null,
+    activeAt: hasHappened(step.activeAt, playhead) ? step.activeAt : null,
+    endedAt: null,
+    usage: null,
+    retries: step.retries.filter(({ at }) => hasHappened(at, playhead)),
+    progress: step.progress.filter(({ at }) => hasHappened(at, playhead)),
+    findings: [],
+  };
+}
+
+export function eventsAt<Event extends TraceEvent>(
+  events: readonly Event[],
+  playhead: Playhead,
+): Event[] {
+  return events.filter(({ at }) => hasHappened(at, playhead));
+}

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { noteSchema } from './decision.ts';
+import { usageSchema } from './event.ts';
+
+export const findingSchema = noteSchema.extend({ step: z.string().nullable() });
+
+/** The light summary of a step that lists, the graph and the timeline draw. */
+export const stepSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['user', 'discovery', 'model', 'tool', 'approval']),
+  /** A tool call's model call, or an approval's tool call. */
+  parent: z.string().nullable(),
+  /** The `seq` of its first event, which orders steps, and of its latest. */
+  firstSeq: z.number(),
+  lastSeq: z.number(),
+  status: z.enum(['running', 'waiting', 'ok', 'error', 'denied', 'cancelled', 'interrupted']),
+  /** The tool's, model's or server's name. Empty for a user message. */
+  name: z.string(),
+  /** What is known at the start: `get_weather(Tokyo)`, the user's words, the model's name. */
+  label: z.string(),
+  /** What is known at the end: the start of a result or answer, or the tools chosen. */
+  outcome: z.string().nullable(),
+  /** For a model call that ended, the kind of its decision. */
+  decision: z.enum(['final', 'calls', 'error']).nullable(),
+  startedAt: z.number().nullable(),
+  /** When waiting gave way to work: a model's first token, or a tool call leaving for its server. */
+  activeAt: z.number().nullable(),
+  endedAt: z.number().nullable(),
+  usage: usageSchema.nullable(),
+  retries: z.array(z.object({ at: z.number().nullable(), reason: z.string(), waitMs: z.number() })),
+  /** Thinned when there are many; the events hold every note. */
+  progress: z.array(
+    z.object({
+      at: z.number().nullable(),
+      /** From 0 to 1, or null when the tool gave no total. */
+      fraction: z.number().nullable(),
+      text: z.string().nullable(),
+    }),
+  ),
+  findings: z.array(findingSchema),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type StepKind = Step['kind'];
+export type StepStatus = Step['status'];
+
+export function isOpen(step: Pick<Step, 'status'>): boolean {
+  return step.status === 'running' || step.status === 'waiting';
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { formatIdSchema } from '../agent/agent.ts';
+import { findingSchema } from './step.ts';
+
+export const traceStatusSchema = z.enum([
+  'ok',
+  'error',
+  'cancelled',
+  'interrupted',
+  'running',
+  'paused',
+]);
+
+/** The part of a summary that is folded from the events. */
+export const traceTotalsSchema = z.object({
+  /** `paused` means that a call waits for approval. */
+  status: traceStatusSchema,
+  /** Why the latest run could not go on. */
+  problem: findingSchema.nullable(),
+  agentName: z.string().nullable(),
+  model: z.string().nullable(),
+  format: formatIdSchema.nullable(),
+  startedAt: z.number().nullable(),
+  /** The time of the latest event of a run. */
+  endedAt: z.number().nullable(),
+  /** Time spent running, without the gaps between the user's messages. */
+  durationMs: z.number(),
+  lastSeq: z.number(),
+  steps: z.number(),
+  modelCalls: z.number(),
+  toolCalls: z.number(),
+  openApprovals: z.number(),
+  /** Null until a reply reports its usage. */
+  tokens: z.number().nullable(),
+  tokensEstimated: z.boolean(),
+  errors: z.number(),
+  warnings: z.number(),
+});
+
+export const traceSummarySchema = traceTotalsSchema.extend({
+  id: z.string(),
+  title: z.string(),
+  source: z.enum(['run', 'import', 'sample']),
+  /** The agent file that ran it here. Never set for an imported trace. */
+  agentPath: z.string().nullable(),
+  /** The trace that this one ran again, to compare with. */
+  rerunOf: z.string().nullable(),
+  /** When it entered this data folder. */
+  addedAt: z.number(),
+});
+
+export const searchMatchSchema = z.object({
+  step: z.string().nullable(),
+  before: z.string(),
+  match: z.string(),
+  after: z.string(),
+});
+
+export const traceListingSchema = traceSummarySchema.extend({
+  match: searchMatchSchema.nullable(),
+});
+
+export type TraceStatus = z.infer<typeof traceStatusSchema>;
+export type TraceTotals = z.infer<typeof traceTotalsSchema>;
+export type TraceSummary = z.infer<typeof traceSummarySchema>;
+export type SearchMatch = z.infer<typeof searchMatchSchema>;
+export type TraceListing = z.infer<typeof traceListingSchema>;
+
+export function isLive({ status }: Pick<TraceTotals, 'status'>): boolean {
+  return status === 'running' || status === 'paused';
+}
