@@ -190,7 +190,9 @@ export function stepIdOf(traceEvent: TraceEvent): string | null {
 
 export function eventsOfType<Type extends EventType, Event extends TraceEvent>(
   events: readonly Event[],
-  type: Type,
+  ...types: readonly Type[]
 ): (Event & EventOf<Type>)[] {
-  return events.filter((candidate): candidate is Event & EventOf<Type> => candidate.type === type);
+  return events.filter((candidate): candidate is Event & EventOf<Type> =>
+    types.some((type) => type === candidate.type),
+  );
 }

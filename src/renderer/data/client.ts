@@ -1,0 +1,84 @@
+import { createParser } from 'eventsource-parser';
+import { create } from 'zustand';
+import {
+  pushSchema,
+  type CallInput,
+  type CallName,
+  type CallOutput,
+  type Push,
+} from '../../shared/api/contract.ts';
+import { isJsonObject } from '../../shared/json.ts';
+
+const TOKEN_KEY = 'loopscope.token';
+const RECONNECT_DELAY_MS = 500;
+
+/** `locked` means that the core does not know this page's token. */
+export type Connection = 'connecting' | 'connected' | 'lost' | 'locked';
+
+export const useConnection = create<{ connection: Connection }>(() => ({
+  connection: 'connecting',
+}));
+
+/** Moves the token out of the address, so that a copied link or a screenshot does not carry it. */
+export function takeTokenFromAddress(): void {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token === null) return;
+  localStorage.setItem(TOKEN_KEY, token);
+  history.replaceState(null, '', location.pathname + location.search);
+}
+
+function authorization(): Record<string, string> {
+  return { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY) ?? ''}` };
+}
+
+export async function call<Name extends CallName>(
+  name: Name,
+  input: CallInput<Name>,
+): Promise<CallOutput<Name>> {
+  const response = await fetch(`/api/${name}`, {
+    method: 'POST',
+    headers: { ...authorization(), 'content-type': 'application/json' },
+    body: JSON.stringify(input),
+  }).catch((cause: unknown) => {
+    throw new Error('Loopscope is not answering. Start it again, and this page will reconnect.', {
+      cause,
+    });
+  });
+  if (response.ok) return response.json();
+  const refusal: unknown = await response.json().catch(() => null);
+  throw new Error(
+    isJsonObject(refusal) ? String(refusal.error) : `Loopscope answered ${response.status}.`,
+  );
+}
+
+async function readPushes(onPush: (push: Push) => void): Promise<Connection> {
+  const response = await fetch('/api/events', { headers: authorization() });
+  if (response.status === 401) return 'locked';
+  if (!response.ok || !response.body) return 'lost';
+  useConnection.setState({ connection: 'connected' });
+  const parser = createParser({
+    onEvent: ({ data }) => onPush(pushSchema.parse(JSON.parse(data))),
+  });
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    parser.feed(chunk.value);
+  }
+  return 'lost';
+}
+
+function nextTry(connection: Connection): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (connection === 'locked') addEventListener('hashchange', resolve, { once: true });
+    else setTimeout(resolve, RECONNECT_DELAY_MS);
+  });
+}
+
+/** Listens for as long as the page is open, across restarts of the core. */
+export async function listen(onPush: (push: Push) => void): Promise<never> {
+  for (;;) {
+    const connection = await readPushes(onPush).catch((): Connection => 'lost');
+    useConnection.setState({ connection });
+    await nextTry(connection);
+    takeTokenFromAddress();
+  }
+}

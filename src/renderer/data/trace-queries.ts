@@ -1,0 +1,110 @@
+import { useQuery, useQueryClient, type QueryKey } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
+import {
+  eventsOfType,
+  type EventOf,
+  type EventType,
+  type Recorded,
+} from '../../shared/trace/event.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { useTraceSource } from './trace-source.ts';
+
+export interface Loaded<Data> {
+  /** Undefined until the first load ends. */
+  data: Data | undefined;
+  error: Error | null;
+}
+
+/** Pushes refresh every query whose key starts with `traces`, or with `trace` and that id. */
+export function useTrace(id: string): Loaded<TraceSummary | null> {
+  const source = useTraceSource();
+  return useQuery({ queryKey: ['trace', id], queryFn: () => source.trace({ id }) });
+}
+
+interface Growth<Item> {
+  key: QueryKey;
+  /** The latest `seq` that is known to exist. */
+  lastSeq: number;
+  readAfter(seq: number): Promise<Item[]>;
+  seqOf(item: Item): number;
+  merge(known: Item[], fresh: Item[]): Item[];
+}
+
+/** A trace only grows, so each load asks for what came after the one before. */
+function useGrowing<Item>({ key, lastSeq, readAfter, seqOf, merge }: Growth<Item>): Loaded<Item[]> {
+  const client = useQueryClient();
+  const queryKey = ['contents', ...key];
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey,
+    structuralSharing: false,
+    async queryFn() {
+      const known = client.getQueryData<{ items: Item[]; cursor: number }>(queryKey);
+      let { items, cursor } = known ?? { items: [], cursor: 0 };
+      for (let more = true; more;) {
+        const page = await readAfter(cursor);
+        const last = page.at(-1);
+        if (last === undefined) break;
+        items = merge(items, page);
+        cursor = seqOf(last);
+        more = page.length === MAX_PAGE_SIZE;
+      }
+      return { items, cursor: Math.max(cursor, lastSeq) };
+    },
+  });
+  const cursor = data?.cursor;
+  useEffect(() => {
+    if (cursor !== undefined && cursor < lastSeq && !isFetching && !error) void refetch();
+  }, [cursor, lastSeq, isFetching, error, refetch]);
+  return { data: data?.items, error };
+}
+
+/** Every step in order, kept up to date. A step that did not change keeps its identity. */
+export function useSteps({ id, lastSeq }: TraceSummary): Loaded<Step[]> {
+  const source = useTraceSource();
+  return useGrowing<Step>({
+    key: [id, 'steps'],
+    lastSeq,
+    readAfter: (afterSeq) => source.steps({ id, afterSeq }),
+    seqOf: (step) => step.lastSeq,
+    merge(known, fresh) {
+      const byId = new Map([...known, ...fresh].map((step) => [step.id, step]));
+      return [...byId.values()].toSorted((a, b) => a.firstSeq - b.firstSeq);
+    },
+  });
+}
+
+function useEvents<Type extends EventType>(
+  id: string,
+  step: string | undefined,
+  lastSeq: number,
+  types: readonly Type[],
+): Loaded<Recorded<EventOf<Type>>[]> {
+  const source = useTraceSource();
+  return useGrowing<Recorded<EventOf<Type>>>({
+    key: [id, 'events', step, types],
+    lastSeq,
+    readAfter: async (afterSeq) =>
+      eventsOfType(await source.events({ id, step, types: [...types], afterSeq }), ...types),
+    seqOf: (event) => event.seq,
+    merge: (known, fresh) => [...known, ...fresh],
+  });
+}
+
+/** One step's events of these types, kept up to date. Narrow them with `eventsAt` for playback. */
+export function useStepEvents<Type extends EventType>(
+  traceId: string,
+  step: Pick<Step, 'id' | 'lastSeq'>,
+  types: readonly Type[],
+) {
+  return useEvents(traceId, step.id, step.lastSeq, types);
+}
+
+/** The whole trace's events of these types. Ask only for small or rare ones. */
+export function useTraceEvents<Type extends EventType>(
+  trace: TraceSummary,
+  types: readonly Type[],
+) {
+  return useEvents(trace.id, undefined, trace.lastSeq, types);
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { create } from 'zustand';
+
+const URL_WRITE_DELAY_MS = 150;
+const optionalText = z.string().nullable().catch(null);
+
+/** What the address holds. Each key is a query parameter. */
+const placeSchema = z.object({
+  page: z.enum(['traces', 'agents']).catch('traces'),
+  trace: optionalText,
+  /** The selected step. */
+  step: optionalText,
+  playhead: z.string().min(1).transform(Number).pipe(z.number()).nullable().catch(null),
+  view: z.enum(['graph', 'conversation', 'compare']).catch('graph'),
+  /** The trace that the compare view sets beside this one. */
+  against: optionalText,
+  /** The agent file that the agents page shows. */
+  agent: optionalText,
+});
+
+export type Place = z.infer<typeof placeSchema>;
+
+const HOME = placeSchema.parse({});
+
+interface View extends Place {
+  /** Hovering previews a step in the other panes; it never selects. */
+  hovered: string | null;
+}
+
+function readPlace(): Place {
+  return placeSchema.parse(Object.fromEntries(new URLSearchParams(location.search)));
+}
+
+function addressOf(place: Place): string {
+  const query = new URLSearchParams();
+  for (const key of placeSchema.keyof().options) {
+    if (place[key] !== HOME[key]) query.set(key, String(place[key]));
+  }
+  return query.size > 0 ? `?${query}` : location.pathname;
+}
+
+/** One selection and one playhead drive every pane. */
+export const useView = create<View>(() => ({ ...readPlace(), hovered: null }));
+
+const saveAddress = () => history.replaceState(null, '', addressOf(useView.getState()));
+
+/** Goes to another page or trace, as a new entry in the history. */
+export function navigate(place: Partial<Place>): void {
+  saveAddress();
+  useView.setState({ ...HOME, hovered: null, ...place });
+  history.pushState(null, '', addressOf(useView.getState()));
+}
+
+export const selectStep = (step: string | null): void => useView.setState({ step });
+export const hoverStep = (hovered: string | null): void => useView.setState({ hovered });
+export const setPlayhead = (playhead: number | null): void => useView.setState({ playhead });
+
+export function followAddress(): void {
+  // Playback moves the playhead every frame, and browsers limit how often the address may change.
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  useView.subscribe(() => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      saveAddress();
+    }, URL_WRITE_DELAY_MS);
+  });
+  addEventListener('popstate', () => useView.setState({ ...readPlace(), hovered: null }));
+}

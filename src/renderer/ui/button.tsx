@@ -1,0 +1,68 @@
+import { Check, Copy, type LucideIcon } from 'lucide-react';
+import { Tooltip } from 'radix-ui';
+import { useEffect, useState, type ComponentProps } from 'react';
+import { showError } from './toast.tsx';
+import './button.css';
+
+const COPIED_FOR_MS = 1200;
+
+interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
+  variant?: 'default' | 'primary' | 'quiet' | 'danger';
+  icon?: LucideIcon;
+}
+
+export function Button({ variant = 'default', icon: Icon, children, ...rest }: ButtonProps) {
+  return (
+    <button type="button" {...rest} className="button" data-variant={variant}>
+      {Icon && <Icon aria-hidden />}
+      {children}
+    </button>
+  );
+}
+
+interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+  icon: LucideIcon;
+  label: string;
+  shortcut?: string;
+}
+
+export function IconButton({
+  icon: Icon,
+  label,
+  shortcut,
+  variant = 'quiet',
+  ...rest
+}: IconButtonProps) {
+  return (
+    <Tooltip.Root>
+      <Tooltip.Trigger asChild>
+        <button
+          type="button"
+          aria-label={label}
+          {...rest}
+          className="button icon-button"
+          data-variant={variant}
+        >
+          <Icon aria-hidden />
+        </button>
+      </Tooltip.Trigger>
+      <Tooltip.Portal>
+        <Tooltip.Content className="tooltip row" sideOffset={6} collisionPadding={8}>
+          {label}
+          {shortcut && <kbd>{shortcut}</kbd>}
+        </Tooltip.Content>
+      </Tooltip.Portal>
+    </Tooltip.Root>
+  );
+}
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  const [copied, setCopied] = useState(false);
+  useEffect(() => {
+    if (!copied) return undefined;
+    const timer = setTimeout(() => setCopied(false), COPIED_FOR_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true), showError);
+  return <IconButton icon={copied ? Check : Copy} label={label} onClick={copy} />;
+}

@@ -1,0 +1,108 @@
+import {
+  CircleAlert,
+  CircleCheck,
+  Info,
+  LoaderCircle,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { messageOf } from '../../shared/errors.ts';
+import type { Severity } from '../../shared/trace/decision.ts';
+import './display.css';
+
+export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'failure';
+
+export const SEVERITY_TONES: Record<Severity, Tone> = {
+  error: 'failure',
+  warning: 'warning',
+  info: 'neutral',
+};
+
+const TONE_ICONS: Record<Tone, LucideIcon> = {
+  neutral: Info,
+  accent: Info,
+  success: CircleCheck,
+  warning: TriangleAlert,
+  failure: CircleAlert,
+};
+
+interface BadgeProps {
+  tone?: Tone;
+  icon?: LucideIcon;
+  title?: string;
+  children: ReactNode;
+}
+
+export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgeProps) {
+  return (
+    <span className="badge" data-tone={tone} title={title}>
+      {Icon && <Icon aria-hidden />}
+      {children}
+    </span>
+  );
+}
+
+export function Callout({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }) {
+  const Icon = TONE_ICONS[tone];
+  return (
+    <div className="callout" data-tone={tone}>
+      <Icon aria-hidden />
+      <div>{children}</div>
+    </div>
+  );
+}
+
+export function Section({
+  title,
+  actions,
+  children,
+}: {
+  title: string;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section className="section stack" aria-label={title}>
+      <header className="row">
+        <h3 className="spacer">{title}</h3>
+        {actions}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+export function EmptyState({
+  icon: Icon,
+  title,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  children?: ReactNode;
+}) {
+  return (
+    <div className="empty-state">
+      <Icon aria-hidden />
+      <h2>{title}</h2>
+      {children && <div>{children}</div>}
+    </div>
+  );
+}
+
+export function Loading() {
+  return (
+    <output className="empty-state loading" aria-label="Loading">
+      <LoaderCircle className="spinning" aria-hidden />
+    </output>
+  );
+}
+
+export function LoadFailed({ error }: { error: unknown }) {
+  return (
+    <EmptyState icon={CircleAlert} title="This could not be shown">
+      {messageOf(error)}
+    </EmptyState>
+  );
+}
