@@ -1,0 +1,39 @@
+import { defineConfig, type Project } from '@playwright/test';
+import { findChromium } from './scripts/chromium.ts';
+import { findElectron, hasDisplay } from './src/main/cli/electron-binary.ts';
+
+const DESKTOP_SPEC = 'desktop.spec.ts';
+
+const browserProject: Project = {
+  name: 'browser',
+  testIgnore: DESKTOP_SPEC,
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        '--disable-gpu',
+        '--disable-quic',
+        '--no-first-run',
+        '--disable-background-networking',
+        '--disable-component-update',
+        '--disable-sync',
+      ],
+    },
+  },
+};
+
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '*.spec.ts',
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  projects: [
+    browserProject,
+    ...(findElectron() && hasDisplay() ? [{ name: 'desktop', testMatch: DESKTOP_SPEC }] : []),
+  ],
+});

@@ -1,0 +1,70 @@
+import { ensureBuild } from '../bin/launcher/build.js';
+import { say, SetupError } from '../bin/launcher/messages.js';
+import { type Command, packageProgram, startTool, succeeds } from '../bin/launcher/programs.js';
+import { findElectron, hasDisplay } from '../src/main/cli/electron-binary.ts';
+import { provideChromium } from './chromium.ts';
+
+/** The source alone: tests are linted and run, but not type-checked. */
+const TYPED_PROJECTS = ['src/shared', 'src/main', 'src/renderer', 'scripts'];
+
+async function run(task: string, command: Command, env: NodeJS.ProcessEnv = {}): Promise<void> {
+  const passed = await succeeds(startTool(command, { stdio: 'inherit', env }));
+  if (!passed) throw new SetupError(`The ${task} failed.`);
+}
+
+async function unitTests(args: string[]): Promise<void> {
+  await run('unit tests', [...packageProgram('vitest'), 'run', ...args]);
+}
+
+async function endToEndTests(args: string[]): Promise<void> {
+  await ensureBuild();
+  const electron = findElectron();
+  if (!electron) {
+    say('Leaving out the desktop spec: no Electron binary. `npx install-electron` downloads it.');
+  } else if (!hasDisplay()) {
+    say('Leaving out the desktop spec: no display. `xvfb-run -a npm test` provides one.');
+  }
+  await run(
+    'end-to-end tests',
+    [...packageProgram('@playwright/test', 'playwright'), 'test', ...args],
+    {
+      LOOPSCOPE_CHROMIUM: await provideChromium(),
+    },
+  );
+}
+
+const TASKS: Record<string, (args: string[]) => Promise<void>> = {
+  build: ensureBuild,
+  lint: (args) => run('lint', [...packageProgram('oxlint'), '--deny-warnings', ...args]),
+  format: (args) => run('formatting', [...packageProgram('oxfmt'), ...args]),
+  'format:check': (args) => run('format check', [...packageProgram('oxfmt'), '--check', ...args]),
+  async typecheck() {
+    for (const project of TYPED_PROJECTS) {
+      await run(`type check of ${project}`, [
+        ...packageProgram('typescript', 'tsc'),
+        '-p',
+        project,
+      ]);
+    }
+  },
+  async test(args) {
+    if (args.length > 0) {
+      throw new SetupError('To choose tests, pass the arguments to test:unit or test:e2e.');
+    }
+    await ensureBuild();
+    await unitTests([]);
+    await endToEndTests([]);
+  },
+  'test:unit': unitTests,
+  'test:e2e': endToEndTests,
+  async 'real-model'(args) {
+    const { tryRealModel } = await import('./real-model/main.ts');
+    await tryRealModel(args);
+  },
+};
+
+export async function runTask(name: string, args: string[]): Promise<void> {
+  const task = TASKS[name];
+  if (!task) throw new SetupError(`Name one of these tasks: ${Object.keys(TASKS).join(', ')}.`);
+  await task(args);
+}
