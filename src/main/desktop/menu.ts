@@ -1,0 +1,32 @@
+import { type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
+import type { MenuCommand } from '../../shared/api/desktop-bridge.ts';
+import { CHANNELS } from './channels.ts';
+
+const isMac = process.platform === 'darwin';
+
+export function installMenu(window: BrowserWindow): void {
+  const command = (id: MenuCommand, label: string, key: string): MenuItemConstructorOptions => ({
+    id,
+    label,
+    accelerator: `CmdOrCtrl+${key}`,
+    click: () => window.webContents.send(CHANNELS.menuCommand, id),
+  });
+  const template: MenuItemConstructorOptions[] = [
+    {
+      label: 'File',
+      submenu: [
+        command('new-run', 'New Run', 'N'),
+        { type: 'separator' },
+        command('import', 'Import Trace…', 'O'),
+        command('export', 'Export Trace…', 'E'),
+        { type: 'separator' },
+        { role: isMac ? 'close' : 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    { role: 'viewMenu' },
+    { role: 'windowMenu' },
+  ];
+  if (isMac) template.unshift({ role: 'appMenu' });
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
