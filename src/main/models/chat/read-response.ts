@@ -1,0 +1,114 @@
+import { createParser } from 'eventsource-parser';
+import type { ModelReply } from '../../../shared/formats/format.ts';
+import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { AttemptFailure, embeddedFailure, serverWords } from './failure.ts';
+import { parseJson } from './json-text.ts';
+import { objectsIn, type ReplyAccumulator } from './reply-accumulator.ts';
+
+const EVENT_START = /^\s*(?:data|event|id|retry|error)?:/;
+const SNIFF_LENGTH = 6;
+
+function errorIn(payload: JsonObject): unknown {
+  const own = payload.object === 'error' || payload.type === 'error' ? payload : undefined;
+  return payload.error || objectsIn(payload.choices)[0]?.error || own;
+}
+
+function accept(payload: JsonObject, reply: ReplyAccumulator): void {
+  const error = errorIn(payload);
+  if (error) throw embeddedFailure(error);
+  reply.add(payload);
+}
+
+/** Reads server-sent events into a reply. */
+class EventReader {
+  readonly #reply: ReplyAccumulator;
+  readonly #parser = createParser({
+    onEvent: ({ event, data }) => this.#read(data, event),
+    // llama.cpp has sent its errors in a field of their own.
+    onError: ({ field, value }) => field === 'error' && this.#read(value ?? '', field),
+  });
+  isDone = false;
+
+  constructor(reply: ReplyAccumulator) {
+    this.#reply = reply;
+  }
+
+  feed(text: string): void {
+    this.#parser.feed(text);
+  }
+
+  #read(data: string, event: string | undefined): void {
+    if (this.isDone) return;
+    const payload = parseJson(data);
+    if (event === 'error') throw embeddedFailure(payload ?? data);
+    if (isJsonObject(payload)) {
+      accept(payload, this.#reply);
+    } else if (data.trim() === '[DONE]') {
+      this.isDone = true;
+    } else if (data.includes('\n')) {
+      // Events with no blank line between them arrive as one.
+      for (const line of data.split('\n')) this.#read(line, event);
+    } else if (/[{}]/.test(data) && this.#reply.finishReason === null) {
+      // Skipping it could lose a digit from the middle of a call.
+      throw new AttemptFailure(
+        `sent a stream event that is not whole JSON: ${serverWords(data)}.`,
+        true,
+      );
+    }
+  }
+}
+
+function readWhole(body: string, reply: ReplyAccumulator): ModelReply {
+  const payload = parseJson(body);
+  for (const each of objectsIn(payload)) accept(each, reply);
+  if (reply.hasChoice) return reply.finish(null);
+  if (payload === undefined && /^\s*(?:\{|$)/.test(body)) {
+    throw new AttemptFailure(
+      `answered 200 with a body that is not whole JSON: ${serverWords(body)}.`,
+      true,
+    );
+  }
+  throw new AttemptFailure(
+    `answered 200 with ${serverWords(body)}, which is not a chat completion. Check the address, which usually ends in /v1.`,
+    false,
+  );
+}
+
+function afterFailure(failure: unknown, reply: ReplyAccumulator): ModelReply {
+  if (!(failure instanceof AttemptFailure)) throw failure;
+  // Only the usage can follow a finish_reason, so losing the connection then loses nothing.
+  if (reply.finishReason !== null) return reply.finish(null);
+  if (reply.hasContent) return reply.finish(`The reply was cut off: the server ${failure.message}`);
+  throw failure;
+}
+
+/** Reads a body by what it is, whatever was asked for and whatever its content type says. */
+export async function readResponse(
+  body: AsyncIterable<string>,
+  reply: ReplyAccumulator,
+): Promise<ModelReply> {
+  let events: EventReader | undefined;
+  let pending = '';
+  let isSniffed = false;
+  try {
+    for await (const text of body) {
+      pending += text;
+      if (!isSniffed && pending.trimStart().length >= SNIFF_LENGTH) {
+        isSniffed = true;
+        if (EVENT_START.test(pending)) events = new EventReader(reply);
+      }
+      if (!events) continue;
+      events.feed(pending);
+      pending = '';
+      if (events.isDone) break;
+    }
+    if (!events) return readWhole(pending, reply);
+    // The last event may lack its blank line.
+    events.feed('\n\n');
+    if (reply.finishReason === null)
+      throw new AttemptFailure('ended the stream with no finish_reason.', true);
+    return reply.finish(null);
+  } catch (error) {
+    return afterFailure(error, reply);
+  }
+}

@@ -1,0 +1,132 @@
+import type { ModelReply } from '../../../shared/formats/format.ts';
+import { warning } from '../../../shared/formats/notes.ts';
+import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import type { EventOf, Usage } from '../../../shared/trace/event.ts';
+import type { Part } from '../../../shared/trace/message.ts';
+import { CallAccumulator } from './call-accumulator.ts';
+import { stringOr } from './json-text.ts';
+import { ProviderFields } from './provider-fields.ts';
+import { readUsage } from './usage.ts';
+
+export type OnDelta = (channel: EventOf<'model.delta'>['channel'], text: string) => void;
+
+const OWN_KEYS = ['role', 'content', 'refusal', 'tool_calls', 'function_call', 'index'];
+const REASONING_KEYS = ['reasoning_content', 'reasoning', 'reasoning_text', 'thinking'];
+
+function cutOffBy(finishReason: string): string | null {
+  const given = `(finish_reason "${finishReason}")`;
+  if (/^(?:length|max_tokens|max_output_tokens|model_length)$|context_window/i.test(finishReason)) {
+    return `The reply was cut off at the token limit ${given}.`;
+  }
+  if (/^(?:content_filter|safety|recitation)/i.test(finishReason)) {
+    return `The reply was cut off by the server's content filter ${given}.`;
+  }
+  const isFault = /^(?:error|abort|cancel|timeout|insufficient|malformed)|_error$/i.test(
+    finishReason,
+  );
+  return isFault ? `The server gave up before the reply was complete ${given}.` : null;
+}
+
+export function objectsIn(list: unknown): JsonObject[] {
+  return [list].flat().filter(isJsonObject);
+}
+
+/** The text of a `content`, which is a string or a list of parts. */
+export function contentText(content: unknown): string {
+  return (
+    stringOr(content) ||
+    objectsIn(content)
+      .map((part) => stringOr(part.text))
+      .join('')
+  );
+}
+
+function reasoningOf(delta: JsonObject): string {
+  // A server that has two names for its reasoning sends the same text under both.
+  const named = REASONING_KEYS.map((key) => stringOr(delta[key])).find(Boolean);
+  if (named) return named;
+  const details = objectsIn(delta.reasoning_details).map((item) =>
+    stringOr(item.text ?? item.summary),
+  );
+  const parts = objectsIn(delta.content).map((part) => contentText(part.thinking));
+  return [...details, ...parts].join('');
+}
+
+/** Builds one reply from a whole completion, or from the chunks of a stream. */
+export class ReplyAccumulator {
+  readonly #onDelta: OnDelta;
+  readonly #calls: CallAccumulator;
+  readonly #fields = new ProviderFields(OWN_KEYS, REASONING_KEYS);
+  readonly #repairs = new Set<string>();
+  #text = '';
+  #reasoning = '';
+  #usage: Usage | null = null;
+  finishReason: string | null = null;
+  hasChoice = false;
+
+  constructor(toolNames: readonly string[], onDelta: OnDelta) {
+    this.#onDelta = (channel, text) => text && onDelta(channel, text);
+    this.#calls = new CallAccumulator(toolNames, {
+      repair: (message) => this.#repairs.add(message),
+      show: (text) => this.#onDelta('call', text),
+    });
+  }
+
+  get hasContent(): boolean {
+    return this.#text !== '' || this.#reasoning !== '' || !this.#calls.isEmpty;
+  }
+
+  add(payload: JsonObject): void {
+    const groqUsage = isJsonObject(payload.x_groq) ? payload.x_groq.usage : undefined;
+    // With `n` above 1 there are more choices, and only the first is used.
+    const choice = objectsIn(payload.choices).find(({ index }) => !index);
+    this.#usage = readUsage(payload.usage ?? groqUsage ?? choice?.usage) ?? this.#usage;
+    if (!choice) return;
+
+    const { delta, message } = choice;
+    const hasDelta = isJsonObject(delta) && Object.values(delta).some(Boolean);
+    if (isJsonObject(message) && !hasDelta && !this.hasContent) this.#addMessage(message, true);
+    else if (isJsonObject(delta)) this.#addMessage(delta, false);
+    // A later "stop" must not hide that the reply was cut off.
+    if (this.finishReason === null || cutOffBy(this.finishReason) === null) {
+      this.finishReason = stringOr(choice.finish_reason) || this.finishReason;
+    }
+  }
+
+  #addMessage(message: JsonObject, isWhole: boolean): void {
+    this.hasChoice = true;
+    const reasoning = reasoningOf(message);
+    const text = contentText(message.content) + stringOr(message.refusal);
+    this.#reasoning += reasoning;
+    this.#text += text;
+    this.#onDelta('reasoning', reasoning);
+    this.#onDelta('text', text);
+    this.#fields.add(message);
+
+    const calls = objectsIn(message.tool_calls);
+    for (const call of calls) this.#calls.add(call, isWhole);
+    const legacy = message.function_call;
+    if (calls.length === 0 && isJsonObject(legacy) && (legacy.name || legacy.arguments)) {
+      this.#repairs.add('The server used the old function_call field instead of tool_calls.');
+      this.#calls.add({ index: 0, function: legacy }, isWhole);
+    }
+  }
+
+  /** `broken` says why the response did not end properly, if it did not. */
+  finish(broken: string | null): ModelReply {
+    const parts: Part[] = [];
+    if (this.#reasoning) parts.push({ type: 'reasoning', text: this.#reasoning });
+    if (this.#text) parts.push({ type: 'text', text: this.#text });
+    return {
+      message: {
+        role: 'assistant',
+        parts: parts.concat(this.#calls.finish()),
+        ...this.#fields.toProperty(),
+      },
+      finishReason: this.finishReason,
+      cutOff: broken ?? cutOffBy(this.finishReason ?? ''),
+      usage: this.#usage,
+      notes: [...this.#repairs].map((message) => warning('repaired-response', message)),
+    };
+  }
+}

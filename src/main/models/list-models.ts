@@ -1,0 +1,41 @@
+import { InputError } from '../../shared/errors.ts';
+import { isJsonObject } from '../../shared/json.ts';
+import { Endpoint } from './chat/endpoint.ts';
+import { Exchange } from './chat/exchange.ts';
+import { AttemptFailure, serverWords } from './chat/failure.ts';
+import { parseJson, stringOr } from './chat/json-text.ts';
+import { objectsIn } from './chat/reply-accumulator.ts';
+
+const TIMEOUT_MS = 15_000;
+
+function namesIn(body: string): string[] {
+  const payload = parseJson(body);
+  // Ollama with no model pulled sends a list whose `data` is null.
+  if (isJsonObject(payload) && payload.data === null) return [];
+  const list = isJsonObject(payload) ? (payload.data ?? payload.models) : payload;
+  if (!Array.isArray(list)) {
+    throw new AttemptFailure(
+      `answered with ${serverWords(body)}, which is not a list of models. Check the address, which usually ends in /v1.`,
+      false,
+    );
+  }
+  const names = objectsIn(list).map((model) => stringOr(model.id ?? model.name));
+  return [...new Set(names.filter(Boolean))].toSorted();
+}
+
+/** The names of the models that a server offers. Throws an `InputError` that gives the cause. */
+export async function listModels(server: {
+  baseUrl: string;
+  apiKey?: string | undefined;
+}): Promise<string[]> {
+  const endpoint = new Endpoint(server.baseUrl, server.apiKey);
+  const exchange = new Exchange({ endpoint, timeoutMs: TIMEOUT_MS });
+  try {
+    await exchange.send((client) => client.models.list());
+    return namesIn(await exchange.text());
+  } catch (error) {
+    throw error instanceof AttemptFailure ? new InputError(endpoint.says(error.message)) : error;
+  } finally {
+    exchange.close();
+  }
+}

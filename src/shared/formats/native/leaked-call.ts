@@ -1,0 +1,28 @@
+import type { ToolSignature } from '../../trace/tool.ts';
+
+/** How model families mark a call for the server's parser. */
+const CALL_MARKERS = [
+  /<\/?(?:\w{1,20}:)?(?:tool_calls?|tool_use|function_calls?|toolcall)[\s>]/i,
+  /<function[= ]|<invoke name=/,
+  /<[|｜]{1,2}(?:python_tag|tool[_▁]calls?|tool[_▁]call[_▁]|start_action|action_start|DSML)/i,
+  /\[TOOL_(?:CALLS|REQUEST)\]|\bfunctools\[|<start_function_call>/,
+  /\bto=functions\.|```tool_(?:code|call)/,
+  /["'](?:name|tool|tool_name|function|action)["']\s{0,9}:\s{0,9}["'][\w.-]{1,128}["']\s{0,9},\s{0,40}["'](?:arguments|action_input)["']\s{0,9}:/,
+];
+
+/** Shapes that are calls only when they name a tool that was offered. */
+const NAMING_SHAPES = [
+  /["'](?:name|tool|tool_name|function|action|recipient_name)["']\s{0,9}:\s{0,9}["'](?:functions\.)?([\w.-]{1,128})["']/g,
+  /^[ \t[`]{0,8}(?:functions\.)?([\w.-]{1,128})[ \t]?(?:\((?:\w{1,64} ?=|["'{)])|\r?\n?\{\s{0,9}["'}])/gm,
+  /^[ *#]{0,8}Action[*:]{1,3}[ *`]{0,4}([\w.-]{1,128})/gm,
+  /<([\w.-]{1,128})>/g,
+];
+
+/** Whether a reply's text looks like a tool call that the server failed to recognise. */
+export function looksLikeCall(text: string, tools: readonly ToolSignature[]): boolean {
+  if (CALL_MARKERS.some((marker) => marker.test(text))) return true;
+  const names = new Set<string | undefined>(tools.map((tool) => tool.name));
+  return NAMING_SHAPES.some((shape) =>
+    [...text.matchAll(shape)].some(([, name]) => names.has(name)),
+  );
+}

@@ -1,0 +1,61 @@
+import type { ToolCall } from '../../trace/decision.ts';
+import { textMessage, textOf, type Message, type Part } from '../../trace/message.ts';
+import type { ToolResult } from '../../trace/tool.ts';
+import { EMPTY_TURN } from '../error-decision.ts';
+import type { Format, HistoryEntry } from '../format.ts';
+import { readArguments } from '../values/read-arguments.ts';
+import { parseNative } from './parse-native.ts';
+import { functionTool } from './tool-definition.ts';
+
+function renderResult({ callId }: ToolCall, { content, isError }: ToolResult): Message {
+  return { role: 'tool', parts: [{ type: 'result', callId, content, isError }] };
+}
+
+/** Ollama refuses a history in which any call's arguments are not a JSON object. */
+function sendableArguments(call: ToolCall): string {
+  const reading = readArguments(call.argumentsText);
+  const isClean = reading.ok && reading.notes.length === 0;
+  return isClean ? call.argumentsText : JSON.stringify(call.arguments ?? {});
+}
+
+function assistantTurn(message: Message, calls: readonly ToolCall[]): Message {
+  const written = message.parts.filter((part) => part.type === 'call');
+  const parts: Part[] = message.parts.filter((part) => part.type !== 'call');
+  if (calls.length === 0 && textOf(parts).trim() === '') {
+    const reasoning = parts.filter((part) => part.type === 'reasoning');
+    return { ...message, parts: [...reasoning, { type: 'text', text: EMPTY_TURN }] };
+  }
+  const callParts = calls.map((call, index): Part => ({
+    ...written[index],
+    type: 'call',
+    callId: call.callId,
+    name: call.name,
+    argumentsText: sendableArguments(call),
+  }));
+  return { ...message, parts: [...parts, ...callParts] };
+}
+
+function renderEntry(entry: HistoryEntry): Message[] {
+  if (entry.kind === 'user') return [entry.message];
+  const { message, decision, results } = entry;
+  const calls = decision.kind === 'calls' ? decision.calls : [];
+  const answers = calls.flatMap((call, index) => {
+    const result = results[index];
+    return result ? [renderResult(call, result)] : [];
+  });
+  const feedback = decision.kind === 'error' ? [textMessage('user', decision.feedback)] : [];
+  return [assistantTurn(message, calls), ...answers, ...feedback];
+}
+
+export const nativeFormat: Format = {
+  id: 'tools',
+  label: 'Native tool calling',
+  defaultTemplate: null,
+  describeTool: (tool) => JSON.stringify(functionTool(tool)),
+  renderResult,
+  render: ({ system, tools, history }) => ({
+    messages: [...(system ? [textMessage('system', system)] : []), ...history.flatMap(renderEntry)],
+    tools,
+  }),
+  parse: parseNative,
+};

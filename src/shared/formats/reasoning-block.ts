@@ -1,0 +1,43 @@
+const OPENING = /<(think|thinking|reasoning|thought)>|\[THINK\]|◁think▷/gi;
+/** Some chat templates write the opening tag themselves, so the reply has only the closing one. */
+const LONE_CLOSING =
+  /^[ \t]{0,8}<\/think(?:ing)?>|<\/think(?:ing)?>(?=[ \t]{0,8}(?:$|[{`*#]|Thought|Action|Final))/im;
+
+export interface ReasoningBlock {
+  /** Where the reply proper starts; 0 when there is no reasoning. */
+  end: number;
+  closed: boolean;
+}
+
+function closingEnd(text: string, opening: RegExpExecArray): number | null {
+  const closing = new RegExp(
+    opening[1] ? `</${opening[1]}>` : String.raw`\[/THINK\]|◁/think▷`,
+    'gi',
+  );
+  closing.lastIndex = opening.index;
+  return closing.test(text) ? closing.lastIndex : null;
+}
+
+/**
+ * Finds the reasoning that a reply starts with. `isReply` tells whether the text before a tag has
+ * already begun the reply proper, in which case the tag is only quoted.
+ */
+export function findReasoning(text: string, isReply: (before: string) => boolean): ReasoningBlock {
+  const lone = LONE_CLOSING.exec(text);
+  const firstOpening = text.search(OPENING);
+  let end =
+    lone && (firstOpening < 0 || firstOpening > lone.index) ? lone.index + lone[0].length : 0;
+
+  for (const opening of text.matchAll(OPENING)) {
+    if (opening.index < end) continue;
+    const before = text.slice(end, opening.index);
+    if (isReply(before)) break;
+    const closedAt = closingEnd(text, opening);
+    if (closedAt === null) {
+      const startsLine = before.slice(before.lastIndexOf('\n') + 1).trim() === '';
+      return startsLine ? { end: text.length, closed: false } : { end, closed: true };
+    }
+    end = closedAt;
+  }
+  return { end, closed: true };
+}

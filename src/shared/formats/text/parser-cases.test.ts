@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { FORMATS } from '../registry.ts';
+import lines from '../testing/parser-cases.jsonl?raw';
+import {
+  expectationOf,
+  parseLines,
+  textReply,
+  TOOLS,
+  warns,
+  type Expectation,
+} from '../testing/replies.ts';
+import type { TextFormatId } from './parse-text.ts';
+
+interface Case {
+  id: string;
+  format: TextFormatId;
+  output: string;
+  expect: Expectation;
+  warn: boolean;
+}
+
+test.each(parseLines<Case>(lines))('$id', ({ format, output, expect: expected, warn }) => {
+  for (const text of [output, output.replaceAll('\n', '\r\n'), `\n${output}\n`]) {
+    const decision = FORMATS[format].parse(textReply(text), TOOLS);
+    expect(expectationOf(decision)).toEqual(expected);
+    expect(warns(decision)).toBe(warn);
+  }
+});
