@@ -1,0 +1,99 @@
+import { Handle, Position } from '@xyflow/react';
+import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
+import { useEffect, useRef } from 'react';
+import type { Playhead } from '../../shared/trace/playhead.ts';
+import { stateAt } from '../playback/step-tree.ts';
+import { accessibleName } from '../playback/step-words.ts';
+import { hoverStep, selectStep, useView } from '../state/view.ts';
+import { UNDECIDED_SIZE, type Link, type Placed } from './layout.ts';
+import { arrowPath, linkPath } from './link-path.ts';
+import { Card, Gate } from './step-card.tsx';
+
+type StepNode = Node<{ placed: Placed; playhead: Playhead; isTabStop: boolean }, 'step'>;
+type LinkEdge = Edge<{ link: Link; reached: boolean }, 'link'>;
+
+function StepNodeView({ id, data: { placed, playhead, isTabStop } }: NodeProps<StepNode>) {
+  const { row, shape } = placed;
+  const button = useRef<HTMLButtonElement>(null);
+  const selected = useView((view) => view.step === id);
+  const hovered = useView((view) => view.hovered === id);
+  const state = stateAt(row, playhead);
+  const isAnswer = row.step.decision === 'final' && row.children.length === 0;
+  const isUndecided = isAnswer && !state?.decision;
+
+  useEffect(() => {
+    const focusIsOnNode = document.activeElement?.matches('.step-node');
+    if (selected && focusIsOnNode) button.current?.focus({ preventScroll: true });
+  }, [selected]);
+
+  return (
+    <>
+      <Handle type="target" position={Position.Top} isConnectable={false} />
+      <button
+        ref={button}
+        type="button"
+        className="step-node"
+        aria-label={accessibleName(row, state)}
+        aria-current={selected}
+        tabIndex={isTabStop ? 0 : -1}
+        data-shortcuts
+        data-kind={row.step.kind}
+        data-shape={isAnswer && !isUndecided ? 'answer' : shape}
+        data-status={state?.status ?? 'future'}
+        data-hovered={hovered || undefined}
+        style={isUndecided ? UNDECIDED_SIZE : undefined}
+        onClick={() => selectStep(id)}
+        onPointerEnter={() => hoverStep(id)}
+        onPointerLeave={() => hoverStep(null)}
+      >
+        {shape === 'gate' ? <Gate row={row} state={state} /> : <Card row={row} state={state} />}
+      </button>
+      <Handle type="source" position={Position.Bottom} isConnectable={false} />
+    </>
+  );
+}
+
+function LinkEdgeView({ data }: EdgeProps<LinkEdge>) {
+  if (!data) return null;
+  return (
+    <g className="graph-link" data-reached={data.reached}>
+      <path d={linkPath(data.link.points)} />
+      <path d={arrowPath(data.link.points)} />
+    </g>
+  );
+}
+
+export const NODE_TYPES = { step: StepNodeView };
+export const EDGE_TYPES = { link: LinkEdgeView };
+
+// Edges follow the layout's own routes. React Flow only needs to know that handles exist.
+const HANDLES: StepNode['handles'] = [
+  { type: 'target', position: Position.Top, x: 0, y: 0 },
+  { type: 'source', position: Position.Bottom, x: 0, y: 0 },
+];
+
+export function toNode(placed: Placed, playhead: Playhead, isTabStop: boolean): StepNode {
+  const { x, y, width, height } = placed;
+  return {
+    id: placed.row.step.id,
+    type: 'step',
+    position: { x, y },
+    width,
+    height,
+    measured: { width, height },
+    handles: HANDLES,
+    data: { placed, playhead, isTabStop },
+  };
+}
+
+export function toEdge(link: Link, playhead: Playhead): LinkEdge {
+  const [source, target] = [link.source.step.id, link.target.step.id];
+  return {
+    id: JSON.stringify([source, target]),
+    type: 'link',
+    source,
+    target,
+    domAttributes: { 'aria-hidden': true },
+    data: { link, reached: stateAt(link.target, playhead) !== null },
+  };
+}

@@ -1,0 +1,121 @@
+import { Background, ReactFlow, ReactFlowProvider, useViewportStore } from '@xyflow/react';
+import { Maximize, Minus, Plus, Workflow } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { isLive } from '../../shared/trace/summary.ts';
+import { momentsOf, settle } from '../playback/moments.ts';
+import { countLeading } from '../playback/numbers.ts';
+import { nestSteps } from '../playback/step-tree.ts';
+import { useSize, type Size } from '../playback/use-size.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { useView } from '../state/view.ts';
+import { IconButton } from '../ui/button.tsx';
+import { EmptyState } from '../ui/display.tsx';
+import { MAX_ZOOM, MIN_ZOOM } from './camera.ts';
+import { EDGE_TYPES, NODE_TYPES, toEdge, toNode } from './elements.tsx';
+import { GRAPH_WIDTH, layOut, type Layout } from './layout.ts';
+import { firstViewport, useCamera } from './use-camera.ts';
+import '@xyflow/react/base.css';
+import './graph-pane.css';
+import './step-node.css';
+
+/** Nodes are mounted in bands of this height, so most frames of a pan change none. */
+const BAND_HEIGHT = 200;
+const CLICK_SLIP_PX = 5;
+
+/** The nodes on screen, and a band more each way. */
+function useNodesInView({ nodes }: Layout, pane: Size) {
+  const bandAt = ([, y, zoom]: number[], screenPx: number) =>
+    Math.floor((screenPx - y!) / zoom! / BAND_HEIGHT);
+  const first = useViewportStore(({ transform }) => bandAt(transform, 0) - 1);
+  const end = useViewportStore(({ transform }) => bandAt(transform, pane.height) + 2);
+  return useMemo(() => {
+    const above = (band: number) => countLeading(nodes, ({ y }) => y < band * BAND_HEIGHT);
+    return nodes.slice(above(first), above(end));
+  }, [nodes, first, end]);
+}
+
+function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
+  const layout = useMemo(() => layOut(nestSteps(steps)), [steps]);
+  const byId = useMemo(
+    () => new Map(layout.nodes.map((placed) => [placed.row.step.id, placed])),
+    [layout],
+  );
+  const moments = useMemo(() => momentsOf(steps), [steps]);
+  const playhead = useView((view) => settle(moments, view.playhead));
+  const selected = useView(({ step }) => (step === null ? undefined : byId.get(step)));
+  const subject = { layout, pane, live: isLive(trace), selected };
+  const [defaultViewport] = useState(() => firstViewport(subject));
+  const camera = useCamera(subject);
+
+  const inView = useNodesInView(layout, pane);
+  const tabStop = selected ?? layout.nodes[0];
+  const { nodes, edges } = useMemo(() => {
+    const links = inView.flatMap((placed) => placed.links);
+    const ends = links.flatMap(({ source, target }) => [source, target]);
+    const mounted = new Set([...inView, tabStop, ...ends.map(({ step }) => byId.get(step.id))]);
+    return {
+      nodes: [...mounted]
+        .filter((placed) => placed !== undefined)
+        .sort((a, b) => a.row.step.firstSeq - b.row.step.firstSeq)
+        .map((placed) => toNode(placed, playhead, placed === tabStop)),
+      edges: links.map((link) => toEdge(link, playhead)),
+    };
+  }, [inView, byId, tabStop, playhead]);
+
+  return (
+    <>
+      <ReactFlow
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        defaultViewport={defaultViewport}
+        minZoom={MIN_ZOOM}
+        maxZoom={MAX_ZOOM}
+        translateExtent={[
+          [-pane.width / MIN_ZOOM, -pane.height / MIN_ZOOM],
+          [GRAPH_WIDTH + pane.width / MIN_ZOOM, layout.height + pane.height / MIN_ZOOM],
+        ]}
+        onMove={camera.onMove}
+        onFocus={({ target }) => target.matches('.step-node:focus-visible') && camera.show(tabStop)}
+        panOnScroll
+        panOnScrollSpeed={1}
+        paneDragThreshold={CLICK_SLIP_PX}
+        zoomOnDoubleClick={false}
+        zoomActivationKeyCode={['Control', 'Meta']}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elementsSelectable={false}
+        disableKeyboardA11y
+        deleteKeyCode={null}
+        selectionKeyCode={null}
+        multiSelectionKeyCode={null}
+        panActivationKeyCode={null}
+      >
+        <Background gap={18} size={1.2} />
+      </ReactFlow>
+      <div className="graph-controls">
+        <IconButton icon={Plus} label="Zoom graph in" onClick={camera.zoomIn} />
+        <IconButton icon={Minus} label="Zoom graph out" onClick={camera.zoomOut} />
+        <IconButton icon={Maximize} label="Fit graph" onClick={camera.fitWhole} />
+      </div>
+    </>
+  );
+}
+
+export function GraphPane({ trace, steps }: PaneProps) {
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  const pane = useSize(element);
+  return (
+    <section className="graph-pane" aria-label="Graph" ref={setElement}>
+      {steps.length === 0 && <EmptyState icon={Workflow} title="No steps yet" />}
+      {steps.length > 0 && pane.height > 0 && (
+        <ReactFlowProvider>
+          <Graph trace={trace} steps={steps} pane={pane} />
+        </ReactFlowProvider>
+      )}
+    </section>
+  );
+}

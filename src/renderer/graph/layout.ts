@@ -1,0 +1,136 @@
+import { approvalOf, type Nested } from '../playback/step-tree.ts';
+
+const CARD_HEIGHT = 44;
+const ANSWER_HEIGHT = 70;
+const LEAD_WIDTH = 224;
+const USER_WIDTH = 292;
+const BRANCH_X = 328;
+const BRANCH_WIDTH = 290;
+const GATE = { x: 246, width: 74, height: 22 };
+const BRANCH_GAP = 6;
+const TURN_GAP = 24;
+/** Edges run down through the leading cards' icons, and this far beside a card to fan or join. */
+const SPINE_X = 20;
+const BUS_OFFSET = 12;
+
+export const GRAPH_WIDTH = BRANCH_X + BRANCH_WIDTH + BUS_OFFSET;
+
+export type Point = [x: number, y: number];
+
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface Link {
+  source: Nested;
+  target: Nested;
+  points: Point[];
+}
+
+export interface Placed extends Rect {
+  row: Nested;
+  /** A gate is an approval, set on the edge into the call that it holds. */
+  shape: 'card' | 'gate';
+  /** The edges to draw while this node is on screen. */
+  links: Link[];
+}
+
+export interface Layout {
+  /** From top to bottom. */
+  nodes: Placed[];
+  height: number;
+}
+
+/** A message or a model call, and what it sets off at once. */
+interface Turn {
+  lead: Nested;
+  branches: Nested[];
+}
+
+function turnsOf(rows: readonly Nested[]): { turns: Turn[]; gates: Map<string | null, Nested> } {
+  const turns: Turn[] = [];
+  const gates = new Map<string | null, Nested>();
+  rows.forEach((row, index) => {
+    const { kind, parent } = row.step;
+    const turn = turns.at(-1);
+    const previous = rows[index - 1];
+    const connects = kind === 'discovery' && turn?.lead.step.kind === 'user';
+    if (previous?.step.kind === 'tool' && approvalOf(previous) === row.step) gates.set(parent, row);
+    else if (turn && (row.depth > 0 || connects)) turn.branches.push(row);
+    else turns.push({ lead: row, branches: [] });
+  });
+  return { turns, gates };
+}
+
+function leadSize({ lead: { step }, branches }: Turn): Pick<Rect, 'width' | 'height'> {
+  if (step.decision === 'final' && branches.length === 0) {
+    return { width: BRANCH_X + BRANCH_WIDTH, height: ANSWER_HEIGHT };
+  }
+  return { width: step.kind === 'user' ? USER_WIDTH : LEAD_WIDTH, height: CARD_HEIGHT };
+}
+
+const middleOf = ({ y }: Rect) => y + CARD_HEIGHT / 2;
+
+function fanOut(lead: Placed, branch: Placed): Link {
+  const busX = lead.width + BUS_OFFSET;
+  const points: Point[] = [
+    [lead.width, middleOf(lead)],
+    [busX, middleOf(lead)],
+    [busX, middleOf(branch)],
+    [branch.x, middleOf(branch)],
+  ];
+  return { source: lead.row, target: branch.row, points };
+}
+
+function join(from: Placed, lead: Placed): Link {
+  const returnY = lead.y - TURN_GAP / 2 - 2;
+  const loop: Point[] = [
+    [from.x + from.width, middleOf(from)],
+    [GRAPH_WIDTH, middleOf(from)],
+    [GRAPH_WIDTH, returnY],
+    [SPINE_X, returnY],
+  ];
+  const start: Point[] = from.x === 0 ? [[SPINE_X, from.y + CARD_HEIGHT]] : loop;
+  return { source: from.row, target: lead.row, points: [...start, [SPINE_X, lead.y]] };
+}
+
+/**
+ * One band for each turn of the loop: its lead on the left, its calls stacked on the right, and
+ * their edges joining on the way back to the next lead. A place depends only on earlier steps.
+ */
+export function layOut(rows: readonly Nested[]): Layout {
+  const { turns, gates } = turnsOf(rows);
+  const nodes: Placed[] = [];
+  let ends: Placed[] = [];
+  let height = 0;
+
+  function place(row: Nested, rect: Rect): Placed {
+    const card: Placed = { row, shape: 'card', links: [], ...rect };
+    nodes.push(card);
+    const gate = gates.get(row.step.id);
+    const y = middleOf(card) - GATE.height / 2;
+    if (gate) nodes.push({ row: gate, shape: 'gate', links: [], ...GATE, y });
+    height = Math.max(height, rect.y + rect.height);
+    return card;
+  }
+
+  for (const turn of turns) {
+    const y = nodes.length === 0 ? 0 : height + TURN_GAP;
+    const lead = place(turn.lead, { x: 0, y, ...leadSize(turn) });
+    for (const end of ends) end.links.push(join(end, lead));
+    const branches = turn.branches.map((row, index) => {
+      const top = y + index * (CARD_HEIGHT + BRANCH_GAP);
+      const branch = place(row, { x: BRANCH_X, y: top, width: BRANCH_WIDTH, height: CARD_HEIGHT });
+      branch.links.push(fanOut(lead, branch));
+      return branch;
+    });
+    ends = branches.length > 0 ? branches : [lead];
+  }
+  return { nodes, height };
+}
+
+/** A plain card's size: what a model call takes until it turns out to be the answer. */
+export const UNDECIDED_SIZE = { width: LEAD_WIDTH, height: CARD_HEIGHT };

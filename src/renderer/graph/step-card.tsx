@@ -1,0 +1,154 @@
+import { CircleAlert, RotateCw, TriangleAlert } from 'lucide-react';
+import { plural } from '../../shared/text.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import type { Nested } from '../playback/step-tree.ts';
+import {
+  activityOf,
+  countFindings,
+  countRetries,
+  durationOf,
+  titleOf,
+  tokensOf,
+} from '../playback/step-words.ts';
+import { Badge } from '../ui/display.tsx';
+import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+
+export interface CardProps {
+  row: Nested;
+  /** Null for a step after the playhead. */
+  state: Step | null;
+}
+
+function Flags({ state }: { state: Step }) {
+  const errors = countFindings(state, 'error');
+  const warnings = countFindings(state, 'warning');
+  return (
+    <>
+      {state.retries.length > 0 && (
+        <Badge tone="warning" icon={RotateCw} title={countRetries(state)}>
+          {state.retries.length}
+        </Badge>
+      )}
+      {warnings > 0 && (
+        <Badge tone="warning" icon={TriangleAlert} title={plural(warnings, 'warning')}>
+          {warnings}
+        </Badge>
+      )}
+      {errors > 0 && (
+        <Badge tone="failure" icon={CircleAlert} title={plural(errors, 'error')}>
+          {errors}
+        </Badge>
+      )}
+    </>
+  );
+}
+
+function Cost({ state }: { state: Step }) {
+  return [durationOf(state), tokensOf(state)].filter(Boolean).join(' · ');
+}
+
+function Progress({ state }: { state: Step }) {
+  const fraction = state.progress.at(-1)?.fraction ?? null;
+  if (state.status !== 'running' || fraction === null) return null;
+  return <progress value={fraction} aria-label="Progress" />;
+}
+
+function ModelLines({ row, state }: CardProps) {
+  if (!state) return <span className="node-title truncate">{titleOf(row)}</span>;
+  const calls = state.decision === 'calls' ? row.children.length : 0;
+  const headline = calls > 1 ? `Calls ${calls} tools` : activityOf(state);
+  return (
+    <>
+      <span className="node-line">
+        <span className="node-title truncate spacer" title={activityOf(state)}>
+          {headline}
+        </span>
+        <StatusIcon status={state.status} />
+      </span>
+      <span className="node-line node-detail">
+        <span className="truncate spacer numeric">
+          {state.endedAt === null && !state.usage ? titleOf(row) : <Cost state={state} />}
+        </span>
+        <Flags state={state} />
+      </span>
+    </>
+  );
+}
+
+function CallLines({ row: { step }, state }: CardProps) {
+  const isCall = step.kind === 'tool' && step.label.startsWith(step.name);
+  return (
+    <>
+      <span className="node-line">
+        <span className="node-title truncate spacer" title={step.label}>
+          {isCall ? step.name : step.label}
+          {isCall && <span className="node-arguments">{step.label.slice(step.name.length)}</span>}
+        </span>
+        {state && <span className="node-detail numeric">{durationOf(state)}</span>}
+        {state && <StatusIcon status={state.status} />}
+      </span>
+      {state && (
+        <span className="node-line node-detail">
+          <span className="node-outcome truncate spacer" title={activityOf(state)}>
+            {activityOf(state)}
+          </span>
+          <Flags state={state} />
+        </span>
+      )}
+      {state && <Progress state={state} />}
+    </>
+  );
+}
+
+function AnswerLines({ state }: { state: Step }) {
+  return (
+    <>
+      <span className="node-line">
+        <span className="node-title">Answer</span>
+        <span className="node-detail truncate spacer">{state.label}</span>
+        <Flags state={state} />
+        <span className="node-detail numeric">
+          <Cost state={state} />
+        </span>
+        <StatusIcon status={state.status} />
+      </span>
+      <span className="node-prose">{state.outcome}</span>
+    </>
+  );
+}
+
+function Lines({ row, state }: CardProps) {
+  if (row.step.kind === 'user') return <span className="node-prose">{row.step.label}</span>;
+  if (row.step.kind !== 'model') return <CallLines row={row} state={state} />;
+  if (state?.decision === 'final' && row.children.length === 0)
+    return <AnswerLines state={state} />;
+  return <ModelLines row={row} state={state} />;
+}
+
+export function Card(props: CardProps) {
+  return (
+    <>
+      <KindIcon kind={props.row.step.kind} />
+      <span className="node-lines">
+        <Lines {...props} />
+      </span>
+    </>
+  );
+}
+
+function verdictOf(state: Step | null): string {
+  if (!state) return 'Approval';
+  if (state.status === 'ok') return 'Allowed';
+  if (state.status === 'waiting') return 'Waiting';
+  return state.status === 'denied' ? STATUSES.denied.label : 'No reply';
+}
+
+export function Gate({ state }: CardProps) {
+  const { icon: Icon } = state?.status === 'denied' ? STATUSES.denied : STEP_KINDS.approval;
+  return (
+    <>
+      <Icon aria-hidden />
+      <span title={state ? activityOf(state) : undefined}>{verdictOf(state)}</span>
+    </>
+  );
+}

@@ -1,0 +1,113 @@
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { memo, useEffect, useEffectEvent, useId, useMemo, useRef } from 'react';
+import type { Playhead } from '../../shared/trace/playhead.ts';
+import { stateAt, type Nested } from '../playback/step-tree.ts';
+import { accessibleName, titleOf } from '../playback/step-words.ts';
+import { hoverStep, selectStep, useView } from '../state/view.ts';
+import { StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+import { AXIS_HEIGHT_PX, ROW_HEIGHT_PX } from './paint.ts';
+
+const INDENT_PX = 12;
+
+interface StepRowProps {
+  id: string;
+  row: Nested;
+  index: number;
+  playhead: Playhead;
+  selected: boolean;
+  onFit(row: Nested): void;
+}
+
+function StepRow({ id, row, index, playhead, selected, onFit }: StepRowProps) {
+  const { step, depth } = row;
+  const hovered = useView((view) => view.hovered === step.id);
+  const state = stateAt(row, playhead);
+  const { icon: Icon } = STEP_KINDS[step.kind];
+  return (
+    <div
+      id={id}
+      role="treeitem"
+      className="step-row"
+      aria-level={depth + 1}
+      aria-selected={selected}
+      aria-label={accessibleName(row, state)}
+      data-kind={step.kind}
+      data-status={state?.status ?? 'future'}
+      data-hovered={hovered || undefined}
+      style={{ top: index * ROW_HEIGHT_PX, height: ROW_HEIGHT_PX }}
+      onClick={() => selectStep(step.id)}
+      onDoubleClick={() => onFit(row)}
+      onPointerEnter={() => hoverStep(step.id)}
+      onPointerLeave={() => hoverStep(null)}
+    >
+      <div style={{ marginLeft: depth * INDENT_PX }} title={step.label}>
+        <Icon aria-hidden />
+        <span className="truncate spacer">{titleOf(row)}</span>
+        {state && state.status !== 'ok' && <StatusIcon status={state.status} />}
+      </div>
+    </div>
+  );
+}
+
+interface StepListProps extends Pick<StepRowProps, 'playhead' | 'onFit'> {
+  rows: readonly Nested[];
+  scroller: HTMLElement;
+}
+
+export const StepList = memo(function StepList({ rows, scroller, ...shared }: StepListProps) {
+  const id = useId();
+  const selected = useView((view) => view.step);
+  const selectedIndex = useMemo(
+    () => rows.findIndex(({ step }) => step.id === selected),
+    [rows, selected],
+  );
+  // oxlint-disable-next-line react/incompatible-library -- The build has no React Compiler.
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller,
+    estimateSize: () => ROW_HEIGHT_PX,
+    overscan: 6,
+    scrollMargin: AXIS_HEIGHT_PX,
+    rangeExtractor(range) {
+      // The active descendant has to exist, wherever the list is scrolled to.
+      const indexes = defaultRangeExtractor(range);
+      if (selectedIndex < 0 || indexes.includes(selectedIndex)) return indexes;
+      return [...indexes, selectedIndex].sort((a, b) => a - b);
+    },
+  });
+
+  const knownRows = useRef(rows.length);
+  const followGrowth = useEffectEvent((count: number) => {
+    const lastKnownPx = AXIS_HEIGHT_PX + (knownRows.current - 1) * ROW_HEIGHT_PX;
+    const sawEnd = scroller.scrollTop + scroller.clientHeight > lastKnownPx;
+    if (count > knownRows.current && sawEnd && shared.playhead === null) {
+      scroller.scrollTo({ top: scroller.scrollHeight });
+    }
+    knownRows.current = count;
+  });
+  useEffect(() => followGrowth(rows.length), [rows.length]);
+  useEffect(() => {
+    if (selectedIndex < 0) return;
+    const topPx = selectedIndex * ROW_HEIGHT_PX;
+    const lowestPx = topPx + ROW_HEIGHT_PX + AXIS_HEIGHT_PX - scroller.clientHeight;
+    scroller.scrollTo({ top: Math.min(topPx, Math.max(lowestPx, scroller.scrollTop)) });
+  }, [selectedIndex, scroller]);
+
+  return (
+    <div
+      role="tree"
+      className="step-list"
+      aria-label="Steps"
+      aria-activedescendant={selectedIndex < 0 ? undefined : `${id}-${selectedIndex}`}
+      tabIndex={0}
+      data-shortcuts
+      style={{ height: rows.length * ROW_HEIGHT_PX }}
+    >
+      {virtualizer.getVirtualItems().map(({ index }) => {
+        const row = rows[index];
+        const place = { id: `${id}-${index}`, index, selected: index === selectedIndex };
+        return row && <StepRow key={row.step.id} row={row} {...place} {...shared} />;
+      })}
+    </div>
+  );
+});

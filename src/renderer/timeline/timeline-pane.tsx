@@ -1,0 +1,73 @@
+import { MoveHorizontal, ZoomIn, ZoomOut } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { plural } from '../../shared/text.ts';
+import { isLive } from '../../shared/trace/summary.ts';
+import { momentsOf, settle } from '../playback/moments.ts';
+import { clamp } from '../playback/numbers.ts';
+import { PlaybackBar } from '../playback/playback-bar.tsx';
+import { nestSteps } from '../playback/step-tree.ts';
+import { usePlayer } from '../playback/use-player.ts';
+import { useSize } from '../playback/use-size.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { useView } from '../state/view.ts';
+import { IconButton } from '../ui/button.tsx';
+import { AXIS_HEIGHT_PX } from './paint.ts';
+import { StepList } from './step-list.tsx';
+import { useTimeScale } from './use-time-scale.ts';
+import { useZoom } from './use-zoom.ts';
+import { Waterfall } from './waterfall.tsx';
+import './timeline-pane.css';
+
+export function TimelinePane({ trace, steps }: PaneProps) {
+  const rows = useMemo(() => nestSteps(steps), [steps]);
+  const moments = useMemo(() => momentsOf(steps), [steps]);
+  const playhead = useView((view) => settle(moments, view.playhead));
+  const scale = useTimeScale({ trace, steps }, moments);
+  const player = usePlayer({ rows, moments, scale });
+
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
+  const { width, height } = useSize(scroller);
+  const listPx = Math.round(clamp(width * 0.32, 120, 300));
+  const zoom = useZoom(rows, scale, Math.max(0, width - listPx));
+
+  return (
+    <section className="timeline-pane" aria-label="Timeline">
+      <PlaybackBar player={player} scale={scale} live={isLive(trace)}>
+        <IconButton
+          icon={ZoomOut}
+          label="Zoom timeline out"
+          shortcut="S"
+          disabled={!zoom.isZoomed}
+          onClick={zoom.zoomOut}
+        />
+        <IconButton icon={ZoomIn} label="Zoom timeline in" shortcut="W" onClick={zoom.zoomIn} />
+        <IconButton
+          icon={MoveHorizontal}
+          label="Fit timeline"
+          shortcut="0"
+          disabled={!zoom.isZoomed}
+          onClick={zoom.fitAll}
+        />
+      </PlaybackBar>
+      <div className="timeline-scroller" ref={setScroller}>
+        {scroller && width > 0 && (
+          <div style={{ gridTemplateColumns: `${listPx}px 1fr` }}>
+            <header className="faint" style={{ height: AXIS_HEIGHT_PX }}>
+              {plural(rows.length, 'step')}
+            </header>
+            <StepList rows={rows} scroller={scroller} playhead={playhead} onFit={zoom.fit} />
+            <Waterfall
+              rows={rows}
+              view={zoom.view}
+              heightPx={height}
+              scroller={scroller}
+              onZoom={zoom.change}
+              onSeek={player.seek}
+              onFit={zoom.fit}
+            />
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}

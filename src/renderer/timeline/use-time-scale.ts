@@ -1,0 +1,30 @@
+import { useEffect, useMemo, useState } from 'react';
+import { isOpen } from '../../shared/trace/step.ts';
+import { isLive } from '../../shared/trace/summary.ts';
+import type { Moment } from '../playback/moments.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { lullsOf } from './lulls.ts';
+import { timeScale, type TimeScale } from './time-scale.ts';
+
+const RUNNING_TICK_MS = 40;
+const PAUSED_TICK_MS = 250;
+
+/** The trace's time scale, which reaches to the present while it runs. */
+export function useTimeScale({ trace, steps }: PaneProps, moments: readonly Moment[]): TimeScale {
+  const live = isLive(trace);
+  const tickMs = trace.status === 'paused' ? PAUSED_TICK_MS : RUNNING_TICK_MS;
+  const [nowMs, setNowMs] = useState(Date.now);
+  useEffect(() => {
+    if (!live) return undefined;
+    const timer = setInterval(() => setNowMs(Date.now()), tickMs);
+    return () => clearInterval(timer);
+  }, [live, tickMs]);
+
+  const lulls = useMemo(() => lullsOf(steps), [steps]);
+  // Until a new run's first step arrives, the time since the last run is not yet known as a lull.
+  const growing = useMemo(() => live && steps.some(isOpen), [live, steps]);
+  const fromMs = moments[0]?.atMs ?? 0;
+  const lastMs = moments.at(-1)?.atMs ?? 0;
+  const toMs = growing && moments.length > 0 ? Math.max(lastMs, nowMs) : lastMs;
+  return useMemo(() => timeScale({ fromMs, toMs }, lulls), [fromMs, toMs, lulls]);
+}
