@@ -1,0 +1,136 @@
+import {
+  isJSONRPCRequest,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { InputError } from '../../shared/errors.ts';
+import { waitAtMost } from '../children/wait.ts';
+import { httpCause } from './causes.ts';
+import { MESSAGE_TOO_LARGE } from './limits.ts';
+import type { Link } from './link.ts';
+import { tapResponse } from './tap-response.ts';
+import type { Traffic } from './traffic.ts';
+
+const STREAM_OPEN_WAIT_MS = 1000;
+const GOODBYE_WAIT_MS = 1000;
+
+/** The specification says 404 for a session that is gone. Many servers say 400, and name it. */
+async function isSessionGone({ headers }: RequestInit, response: Response): Promise<boolean> {
+  if (!new Headers(headers).has('mcp-session-id')) return false;
+  if (response.status !== 400) return response.status === 404;
+  return /session|not initiali[sz]ed/i.test(await response.clone().text());
+}
+
+function refuseOtherOrigin(url: URL, { status, headers }: Response): void {
+  const location = status >= 300 && status < 400 && headers.get('location');
+  const target = location && URL.parse(location, url.href);
+  if (!target || target.origin === url.origin) return;
+  throw new InputError(
+    `It redirects to another origin, ${target.origin}${target.pathname}. If you trust that address, use it as the url.`,
+  );
+}
+
+function checkedUrl(address: string): URL {
+  const url = URL.parse(address);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InputError(
+      'Its url must be an http or https address, such as http://127.0.0.1:3001/mcp.',
+    );
+  }
+  if (url.username || url.password) {
+    throw new InputError('Its url holds a name or password. Move them to "headers".');
+  }
+  return url;
+}
+
+function checkedHeaders(given: Record<string, string>): Headers {
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(given)) {
+    try {
+      headers.set(name, value);
+    } catch {
+      // The original message quotes the value, which may be a secret.
+      throw new InputError(`The header "${name}" has a character that HTTP does not allow.`);
+    }
+  }
+  return headers;
+}
+
+export class HttpLink implements Link {
+  readonly probeWaitMs = 3000;
+  loss: string | null = null;
+  readonly #address: string;
+  readonly #headers: Record<string, string>;
+  readonly #traffic: Traffic;
+  readonly #streamAnswered = Promise.withResolvers<void>();
+  #transport: StreamableHTTPClientTransport | undefined;
+  #closed = false;
+
+  constructor(address: string, headers: Record<string, string>, traffic: Traffic) {
+    this.#address = address;
+    this.#headers = headers;
+    this.#traffic = traffic;
+  }
+
+  async open(): Promise<Transport> {
+    if (this.#closed) throw new Error('The connection was closed.');
+    const transport = new StreamableHTTPClientTransport(checkedUrl(this.#address), {
+      requestInit: { headers: checkedHeaders(this.#headers) },
+      redirectPolicy: 'same-origin',
+      fetch: (url, init) => this.#fetch(url, init),
+    });
+    // Left alone, the SDK waits out its timeout when a stream ends with no response.
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => {
+      const onRequestStreamEnd = () => {
+        if (isJSONRPCRequest(message)) this.#traffic.lost(message.id);
+      };
+      return send(message, { onRequestStreamEnd, ...options });
+    };
+    this.#transport = transport;
+    return transport;
+  }
+
+  listening(): Promise<void> {
+    // Some servers hold back the stream's headers until they have something to say.
+    return waitAtMost(STREAM_OPEN_WAIT_MS, this.#streamAnswered.promise);
+  }
+
+  explain(error: unknown): string {
+    return this.loss ?? httpCause(error);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    const transport = this.#transport;
+    if (!transport) return;
+    // A server that cannot be told ends the session itself in time.
+    await waitAtMost(
+      GOODBYE_WAIT_MS,
+      transport.terminateSession().catch(() => {}),
+    );
+    await transport.close();
+  }
+
+  async #fetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
+    if (typeof init.body === 'string') this.#traffic.sent(init.body);
+    const response = await fetch(url, init).finally(() => {
+      if (init.method === 'GET') this.#streamAnswered.resolve();
+    });
+    refuseOtherOrigin(new URL(url), response);
+    if (init.method !== 'POST' && !response.ok) return response;
+    if (await isSessionGone(init, response)) {
+      this.loss = `It no longer knows this session (HTTP ${response.status}), so it may have restarted.`;
+    }
+    return tapResponse(response, {
+      onFrame: (frame) => {
+        const messages = this.#traffic.received(frame);
+        if (messages.length === 0 && response.status !== 202) this.#traffic.receivedOther(frame);
+      },
+      onTooLarge: () => {
+        this.loss = MESSAGE_TOO_LARGE;
+        void this.#transport?.close();
+      },
+    });
+  }
+}

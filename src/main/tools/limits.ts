@@ -1,0 +1,14 @@
+const MEBIBYTE = 1024 * 1024;
+
+export const MAX_MESSAGE_BYTES = 128 * MEBIBYTE;
+export const MESSAGE_TOO_LARGE = `It sent a message above the limit of ${MAX_MESSAGE_BYTES / MEBIBYTE} MiB.`;
+
+/** For connecting and listing together. A launcher may first have to download the server. */
+export const DISCOVERY_LIMIT_MS = 120_000;
+export const MAX_LIST_PAGES = 1000;
+
+/** However much progress a call reports, it ends after this many times its timeout. */
+export const OVERALL_TIMEOUT_FACTOR = 30;
+
+/** The longest delay that a Node timer takes. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;

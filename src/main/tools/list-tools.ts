@@ -1,0 +1,104 @@
+import { isDeepStrictEqual } from 'node:util';
+import { METHOD_NOT_FOUND } from '@modelcontextprotocol/client';
+import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { clip, plural } from '../../shared/text.ts';
+import type { Note } from '../../shared/trace/decision.ts';
+import type { EventOf } from '../../shared/trace/event.ts';
+import { toolDefinitionSchema, type ToolDefinition } from '../../shared/trace/tool.ts';
+import { rpcErrorText } from './causes.ts';
+import type { Connection, RequestContext } from './connection.ts';
+import { MAX_LIST_PAGES } from './limits.ts';
+
+const NAME_LENGTH = 128;
+
+export interface Listing {
+  tools: ToolDefinition[];
+  notes: Note[];
+}
+
+export function warning(code: string, message: string): Note {
+  return { code, severity: 'warning', message };
+}
+
+/** Some serialisers write null for a field that is not set. */
+function withoutNulls(fields: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+}
+
+function listingOf(entries: unknown[], pagingNotes: Note[]): Listing {
+  const tools = new Map<string, ToolDefinition>();
+  // By message, so that a page which comes twice is not noted twice.
+  const codes = new Map<string, string>();
+  for (const entry of entries) {
+    const fields = withoutNulls(isJsonObject(entry) ? entry : {});
+    if (isJsonObject(fields.annotations)) fields.annotations = withoutNulls(fields.annotations);
+    const label =
+      typeof fields.name === 'string' ? `The tool "${clip(fields.name, NAME_LENGTH)}"` : 'A tool';
+    const { data, error } = toolDefinitionSchema.safeParse(fields);
+    if (error) {
+      const faults = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+      codes.set(`${label} is malformed and was left out (${faults.join('; ')}).`, 'malformed-tool');
+    } else if (!tools.has(data.name)) {
+      // The fields go first, to keep the server's order of keys.
+      tools.set(data.name, { ...fields, ...data });
+    } else if (!isDeepStrictEqual(tools.get(data.name), data)) {
+      codes.set(`${label} has more than one definition. The first is used.`, 'duplicate-tool');
+    }
+  }
+  const notes = [...codes].map(([message, code]) => warning(code, message));
+  return { tools: [...tools.values()], notes: [...pagingNotes, ...notes] };
+}
+
+function pageOf({ result, error }: JsonObject): { entries: unknown[]; cursor?: string } {
+  if (error) throw new Error(rpcErrorText(error));
+  if (!isJsonObject(result) || !Array.isArray(result.tools)) {
+    throw new Error('Its answer to tools/list has no "tools" array.');
+  }
+  const cursor = typeof result.nextCursor === 'string' ? result.nextCursor : undefined;
+  return { entries: result.tools, cursor };
+}
+
+export async function listTools(connection: Connection, context: RequestContext): Promise<Listing> {
+  const pages: unknown[][] = [];
+  const cursors = new Set<string>();
+  const finish = (...notes: Note[]) => listingOf(pages.flat(), notes);
+  let cursor: string | undefined;
+  while (pages.length < MAX_LIST_PAGES) {
+    const response = await connection.listTools(cursor, context);
+    const unknownMethod = isJsonObject(response.error) && response.error.code === METHOD_NOT_FOUND;
+    if (unknownMethod && !connection.declaresTools) {
+      return finish(warning('no-tools', 'The server offers no tools.'));
+    }
+    const page = pageOf(response);
+    pages.push(page.entries);
+    cursor = page.cursor;
+    if (cursor === undefined) return finish();
+    if (cursors.has(cursor)) {
+      return finish(
+        warning(
+          'bad-paging',
+          'The server repeated a page cursor, so its list of tools may be incomplete.',
+        ),
+      );
+    }
+    cursors.add(cursor);
+  }
+  return finish(
+    warning('bad-paging', `Only the first ${plural(MAX_LIST_PAGES, 'page')} of tools were read.`),
+  );
+}
+
+export function changesBetween(
+  before: ToolDefinition[],
+  after: ToolDefinition[],
+): NonNullable<EventOf<'discovery.ended'>['changes']> {
+  const old = new Map(before.map((tool) => [tool.name, tool]));
+  const names = new Set(after.map(({ name }) => name));
+  return {
+    added: [...names].filter((name) => !old.has(name)),
+    removed: [...old.keys()].filter((name) => !names.has(name)),
+    changed: after
+      .filter((tool) => old.has(tool.name) && !isDeepStrictEqual(old.get(tool.name), tool))
+      .map(({ name }) => name),
+  };
+}

@@ -1,0 +1,3 @@
+import { serveExample } from '../../example-server/serve.ts';
+
+serveExample();

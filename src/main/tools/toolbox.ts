@@ -1,0 +1,40 @@
+import type { ServerSettings } from '../../shared/agent/agent.ts';
+import type { EventSink, Toolbox } from '../agent/ports.ts';
+import { errorResult } from './tool-result.ts';
+import { ToolServer } from './tool-server.ts';
+
+export interface ToolboxOptions {
+  servers: Record<string, ServerSettings>;
+  /** The default `cwd` of a stdio server, and where a relative `command` or `cwd` starts. */
+  baseFolder: string;
+  sink: EventSink;
+  /** How long a call may go with no answer and no progress. */
+  toolTimeoutMs: number;
+}
+
+export function createToolbox({ servers: configured, ...common }: ToolboxOptions): Toolbox {
+  const servers = new Map(
+    Object.entries(configured).map(([name, settings]) => [
+      name,
+      new ToolServer({ name, settings, ...common }),
+    ]),
+  );
+  return {
+    async list(signal) {
+      const lists = [...servers.values()].map((server) => server.list(signal));
+      // Every discovery step ends before one server's failure ends the run.
+      await Promise.allSettled(lists);
+      signal.throwIfAborted();
+      return (await Promise.all(lists)).flat();
+    },
+    async call(tool, args, context) {
+      const server = servers.get(tool.server);
+      return server
+        ? server.call(tool, args, context)
+        : errorResult(`There is no server named "${tool.server}".`);
+    },
+    async close() {
+      await Promise.all([...servers.values()].map((server) => server.close()));
+    },
+  };
+}
