@@ -1,4 +1,5 @@
 import { editor, languages } from 'monaco-editor/editor';
+// oxlint-disable-next-line import/default -- Vite adds the default export for `?worker`.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/find/register';

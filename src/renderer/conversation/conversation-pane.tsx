@@ -1,0 +1,100 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { Clock, MessagesSquare } from 'lucide-react';
+import { useCallback, useMemo, useRef } from 'react';
+import { plural } from '../../shared/text.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import { isLive } from '../../shared/trace/summary.ts';
+import { useEventsAt, useStepsAt } from '../content/at-playhead.ts';
+import { TextButton } from '../content/fold.tsx';
+import { useTraceEvents } from '../data/trace-queries.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { setPlayhead, useView } from '../state/view.ts';
+import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { TranscriptRow } from './rows.tsx';
+import { holdsStep, transcriptOf, type Row } from './transcript.ts';
+import { useFollow } from './use-follow.ts';
+import './conversation.css';
+
+const ESTIMATED_PX = { user: 70, discovery: 30, model: 60, tool: 110, approval: 30 };
+const ESTIMATED_NOTE_PX = 36;
+
+function Transcript({ trace, rows }: Pick<PaneProps, 'trace'> & { rows: Row[] }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const selected = useView((view) => view.step);
+  const playing = useView((view) => view.playhead !== null);
+  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.seq ?? -1, [rows]),
+    estimateSize(index) {
+      const row = rows[index];
+      return row?.kind === 'step' ? ESTIMATED_PX[row.step.kind] : ESTIMATED_NOTE_PX;
+    },
+    overscan: 8,
+    paddingStart: 12,
+    paddingEnd: 16,
+    scrollPaddingStart: 12,
+    scrollPaddingEnd: 16,
+  });
+  const selectedIndex = useMemo(
+    () => rows.findIndex((row) => holdsStep(row, selected)),
+    [rows, selected],
+  );
+  const follow = useFollow({ list, selectedIndex, growing: isLive(trace) || playing });
+  const items = list.getVirtualItems();
+  return (
+    <div ref={scroller} className="transcript" role="feed" aria-label="Transcript" {...follow}>
+      <div style={{ height: list.getTotalSize() }}>
+        <div className="transcript-rows" style={{ translate: `0 ${items[0]?.start ?? 0}px` }}>
+          {items.map(({ key, index }) => (
+            <div key={key} ref={list.measureElement} data-index={index}>
+              {rows[index] && <TranscriptRow traceId={trace.id} row={rows[index]} />}
+            </div>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function LaterSteps({ later }: { later: Step[] }) {
+  const selected = useView((view) => later.find(({ id }) => id === view.step));
+  return (
+    <p className="later-steps row">
+      <Clock aria-hidden />
+      {selected ? 'The selected step comes' : `${plural(later.length, 'step')}`} after the playhead
+      <TextButton onClick={() => setPlayhead(selected?.endedAt ?? null)}>
+        {selected ? 'Move the playhead there' : 'Go to the end'}
+      </TextButton>
+    </p>
+  );
+}
+
+export function ConversationPane({ trace, steps }: PaneProps) {
+  const { data, error } = useTraceEvents(trace, ['run.started', 'run.ended']);
+  const runs = useEventsAt(data);
+  const stepsNow = useStepsAt(steps);
+  const { rows, later } = useMemo(() => {
+    const begun = new Set(stepsNow.map(({ id }) => id));
+    return {
+      // Each row narrows its own step to the playhead, so that only that row renders again.
+      rows: transcriptOf(
+        steps.filter(({ id }) => begun.has(id)),
+        runs ?? [],
+      ),
+      later: steps.filter(({ id }) => !begun.has(id)),
+    };
+  }, [steps, stepsNow, runs]);
+  if (!runs) return error ? <LoadFailed error={error} /> : <Loading />;
+  return (
+    <div className="conversation">
+      {rows.length > 0 ? (
+        <Transcript trace={trace} rows={rows} />
+      ) : (
+        <EmptyState icon={MessagesSquare} title="No messages yet" />
+      )}
+      {later.length > 0 && <LaterSteps later={later} />}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { eventsOfType } from '../../shared/trace/event.ts';
+import { approvalLabel } from '../../shared/trace/labels.ts';
+import { isOpen, type Step } from '../../shared/trace/step.ts';
+import { useStepEventsAt } from '../content/at-playhead.ts';
+import { Callout, Section } from '../ui/display.tsx';
+import { ToolSummary } from './offered-tool.tsx';
+import { Facts, Panel, Pending, StepLink } from './panel.tsx';
+import type { StepViewProps } from './step-view.ts';
+import { ArgumentsSection } from './tool-view.tsx';
+
+const REASONS = {
+  'not-read-only': 'The tool is not marked read-only.',
+  'server-always-asks': 'Its server is set to always ask.',
+  'run-always-asks': 'This run asks before every call.',
+};
+
+function AskedCall({ traceId, step }: { traceId: string; step: Step }) {
+  const { data, error } = useStepEventsAt(traceId, step, ['tool.requested']);
+  const call = data?.[0];
+  if (!call) return <Pending error={error} />;
+  return (
+    <>
+      <ArgumentsSection title="Arguments" call={call} />
+      <Section title="The call">
+        <StepLink step={step} />
+        {call.tool && (
+          <div className="well stack">
+            <ToolSummary tool={call.tool} />
+          </div>
+        )}
+      </Section>
+    </>
+  );
+}
+
+export function ApprovalView({ trace, steps, step }: StepViewProps) {
+  const { data, error } = useStepEventsAt(trace.id, step, [
+    'approval.requested',
+    'approval.answered',
+  ]);
+  const [asked] = eventsOfType(data ?? [], 'approval.requested');
+  const [answered] = eventsOfType(data ?? [], 'approval.answered');
+  const call = steps.find(({ id }) => id === step.parent);
+  if (!asked) return <Pending error={error} />;
+  const unanswered = isOpen(step) ? 'None yet' : `None: the run was ${step.status}`;
+  return (
+    <div className="untabbed">
+      <Panel>
+        {asked.destructive && (
+          <Callout tone="warning">This tool may delete or overwrite data.</Callout>
+        )}
+        <Facts
+          facts={[
+            ['Asked', step.label],
+            ['Why', REASONS[asked.reason]],
+            ['Answer', answered ? approvalLabel(answered) : unanswered],
+          ]}
+        />
+        {call && <AskedCall traceId={trace.id} step={call} />}
+      </Panel>
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import { Clock, SearchX, X } from 'lucide-react';
+import type { ComponentType } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
+import type { Step, StepKind } from '../../shared/trace/step.ts';
+import type { OfferedTool } from '../../shared/trace/tool.ts';
+import { useStepAt } from '../content/at-playhead.ts';
+import { StepDuration } from '../content/step-duration.tsx';
+import type { PaneProps } from '../state/pane.ts';
+import { selectStep, setPlayhead, useView } from '../state/view.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { EmptyState, LoadFailed } from '../ui/display.tsx';
+import { KindIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+import { ApprovalView } from './approval-view.tsx';
+import { DiscoveryView } from './discovery-view.tsx';
+import { ModelView } from './model-view.tsx';
+import { InspectorHeader, StatusLabel } from './panel.tsx';
+import type { StepViewProps } from './step-view.ts';
+import { ToolView } from './tool-view.tsx';
+import { TraceOverview } from './trace-overview.tsx';
+import { UserView } from './user-view.tsx';
+import './inspector.css';
+
+const VIEWS: Record<StepKind, ComponentType<StepViewProps>> = {
+  user: UserView,
+  discovery: DiscoveryView,
+  model: ModelView,
+  tool: ToolView,
+  approval: ApprovalView,
+};
+
+function kindLabel(step: Step, steps: readonly Step[]): string {
+  const { label } = STEP_KINDS[step.kind];
+  if (step.kind !== 'model' && step.kind !== 'user') return label;
+  return `${label} ${steps.filter(({ kind }) => kind === step.kind).indexOf(step) + 1}`;
+}
+
+function StepInspector({ step, ...props }: StepViewProps) {
+  const now = useStepAt(step);
+  const View = VIEWS[step.kind];
+  return (
+    <>
+      <InspectorHeader
+        icon={<KindIcon kind={step.kind} />}
+        title={step.name || 'User'}
+        mono={step.kind === 'tool' || step.kind === 'approval'}
+        action={
+          <IconButton
+            icon={X}
+            label="Clear the selection"
+            shortcut="Esc"
+            onClick={() => selectStep(null)}
+          />
+        }
+      >
+        <span>{kindLabel(step, props.steps)}</span>
+        {now && step.kind !== 'user' && <StatusLabel status={now.status} />}
+        {now && <StepDuration step={now} />}
+      </InspectorHeader>
+      {now ? (
+        <ErrorBoundary FallbackComponent={LoadFailed} resetKeys={[step.id]}>
+          <View key={step.id} step={now} {...props} />
+        </ErrorBoundary>
+      ) : (
+        <EmptyState icon={Clock} title="This step comes after the playhead">
+          <Button onClick={() => setPlayhead(step.endedAt)}>Move the playhead here</Button>
+        </EmptyState>
+      )}
+    </>
+  );
+}
+
+export function InspectorPane({
+  trace,
+  steps,
+  onEditTool,
+}: PaneProps & { onEditTool?: (tool: OfferedTool) => void }) {
+  const selected = useView((view) => view.step);
+  const step = steps.find(({ id }) => id === selected);
+  return (
+    <div className="inspector">
+      {selected === null && <TraceOverview trace={trace} steps={steps} />}
+      {step && <StepInspector trace={trace} steps={steps} step={step} onEditTool={onEditTool} />}
+      {selected !== null && !step && (
+        <EmptyState icon={SearchX} title="This trace has no such step">
+          <Button onClick={() => selectStep(null)}>Show the overview</Button>
+        </EmptyState>
+      )}
+    </div>
+  );
+}

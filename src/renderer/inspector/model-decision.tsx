@@ -1,0 +1,118 @@
+import { formatDuration } from '../../shared/text.ts';
+import type { Decision } from '../../shared/trace/decision.ts';
+import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
+import { callLabel } from '../../shared/trace/labels.ts';
+import { textOf } from '../../shared/trace/message.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import { Fold, Paged, TextButton } from '../content/fold.tsx';
+import { Markdown } from '../content/markdown.tsx';
+import { Reasoning, reasoningOf, StreamingReply } from '../content/model-reply.tsx';
+import { Parts } from '../content/parts.tsx';
+import { TextBlock } from '../content/text-block.tsx';
+import { CopyButton } from '../ui/button.tsx';
+import { Section } from '../ui/display.tsx';
+import { Measures, Retries, StepLink } from './panel.tsx';
+import { ParsedReply } from './parsed-reply.tsx';
+import type { StepViewProps } from './step-view.ts';
+
+const TITLES = { final: 'It answered', calls: 'It called', error: 'The reply could not be used' };
+
+function Outcome({ decision, callSteps }: { decision: Decision; callSteps: Step[] }) {
+  switch (decision.kind) {
+    case 'final':
+      return decision.text ? (
+        <Markdown text={decision.text} lines={16} />
+      ) : (
+        <p className="absent">The answer is empty.</p>
+      );
+    case 'calls':
+      return (
+        <>
+          {decision.text && <Markdown text={decision.text} lines={6} />}
+          <Paged items={decision.calls} pageSize={20}>
+            {(call, index) => {
+              const step = callSteps[index];
+              if (step) return <StepLink key={index} step={step} />;
+              return (
+                <code key={index} className="well verbatim">
+                  {callLabel(call)}
+                </code>
+              );
+            }}
+          </Paged>
+        </>
+      );
+    case 'error':
+      return (
+        <Fold summary="No tool ran. The model was told:" defaultOpen>
+          <div className="well">
+            <TextBlock text={decision.feedback} lines={6} />
+          </div>
+        </Fold>
+      );
+  }
+}
+
+function CallMeasures({ step, finishReason }: { step: Step; finishReason: string | null }) {
+  const { startedAt, activeAt, usage } = step;
+  const count = (tokens: number | undefined) =>
+    tokens === undefined ? null : `${usage?.estimated ? '≈' : ''}${tokens.toLocaleString('en-US')}`;
+  const timed = startedAt !== null && activeAt !== null;
+  const measures: [string, string | null][] = [
+    ['First token', timed ? formatDuration(activeAt - startedAt) : null],
+    ['Tokens in', count(usage?.inputTokens)],
+    ['Tokens out', count(usage?.outputTokens)],
+    ['Finish', finishReason],
+  ];
+  if (usage?.cachedTokens) measures.push(['Cached', count(usage.cachedTokens)]);
+  if (usage?.reasoningTokens) measures.push(['Reasoning', count(usage.reasoningTokens)]);
+  return <Measures measures={measures} />;
+}
+
+interface ModelDecisionProps extends StepViewProps {
+  events: readonly EventOf<'model.started' | 'model.ended' | 'step.retried'>[];
+  onShowTools: () => void;
+}
+
+export function ModelDecision({ trace, steps, step, events, onShowTools }: ModelDecisionProps) {
+  const [ended] = eventsOfType(events, 'model.ended');
+  const textFormat = eventsOfType(events, 'model.started').some(({ format }) => format !== 'tools');
+  const decision = ended?.decision;
+  const actions = decision && decision.kind !== 'error' && (
+    <>
+      <TextButton onClick={onShowTools}>
+        {decision.kind === 'calls' ? 'Expected another tool?' : 'Expected a tool call?'}
+      </TextButton>
+      {decision.kind === 'final' && <CopyButton text={decision.text} label="Copy the answer" />}
+    </>
+  );
+  return (
+    <>
+      <Section title={decision ? TITLES[decision.kind] : 'Reply so far'} actions={actions}>
+        {ended ? (
+          <>
+            <Reasoning text={reasoningOf(ended.message)} />
+            <Outcome
+              decision={ended.decision}
+              callSteps={steps.filter(({ parent }) => parent === step.id)}
+            />
+          </>
+        ) : (
+          <StreamingReply traceId={trace.id} step={step} verbatim={textFormat} />
+        )}
+        {ended && !textFormat && (
+          <Fold summary="The reply, verbatim" defaultOpen={ended.decision.kind === 'error'}>
+            <div className="well">
+              <Parts parts={ended.message.parts} />
+            </div>
+          </Fold>
+        )}
+      </Section>
+      {ended && textFormat && (
+        <ParsedReply text={textOf(ended.message.parts)} spans={ended.decision.spans} />
+      )}
+      <CallMeasures step={step} finishReason={ended?.finishReason ?? null} />
+      <Retries step={step} retries={eventsOfType(events, 'step.retried')} />
+    </>
+  );
+}

@@ -1,0 +1,160 @@
+import type { ComponentProps, ReactNode } from 'react';
+import { formatDuration } from '../../shared/text.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import { useStepAt } from '../content/at-playhead.ts';
+import { Paged } from '../content/fold.tsx';
+import { StepDuration } from '../content/step-duration.tsx';
+import { TextBlock } from '../content/text-block.tsx';
+import { hoverStep, selectStep } from '../state/view.ts';
+import { Callout, LoadFailed, Loading, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { KindIcon, STATUSES, StatusIcon } from '../ui/step-icons.tsx';
+
+interface InspectorHeaderProps {
+  icon: ReactNode;
+  title: string;
+  mono?: boolean;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function InspectorHeader({ icon, title, mono, action, children }: InspectorHeaderProps) {
+  return (
+    <header className="inspector-header">
+      {icon}
+      <div className="spacer">
+        <h2 data-mono={mono}>{title}</h2>
+        <p>{children}</p>
+      </div>
+      {action}
+    </header>
+  );
+}
+
+export function StatusLabel({ status }: ComponentProps<typeof StatusIcon>) {
+  return (
+    <span className="status-label">
+      <span aria-hidden>
+        <StatusIcon status={status} />
+      </span>
+      {STATUSES[status].label}
+    </span>
+  );
+}
+
+export function Panel({ children }: { children: ReactNode }) {
+  return <div className="inspector-panel">{children}</div>;
+}
+
+export function Pending({ error }: { error: Error | null }) {
+  return error ? <LoadFailed error={error} /> : <Loading />;
+}
+
+/** Names and values in two columns. A value that is null or undefined is left out. */
+export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode])[] }) {
+  return (
+    <dl className="facts">
+      {facts
+        .filter(([, value]) => value !== null && value !== undefined)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export function Findings({ step }: { step: Step }) {
+  // Retries have a section of their own.
+  const findings = step.findings.filter(({ code }) => code !== 'retried');
+  if (findings.length === 0) return null;
+  return (
+    <section className="stack" aria-label="Findings">
+      <Paged items={findings} pageSize={5}>
+        {({ severity, message }, index) => (
+          <Callout key={index} tone={SEVERITY_TONES[severity]}>
+            <TextBlock text={message} lines={3} prose />
+          </Callout>
+        )}
+      </Paged>
+    </section>
+  );
+}
+
+export function offsetLabel(at: number | null, origin: number | null): string {
+  return at === null || origin === null ? '' : `+${formatDuration(Math.max(0, at - origin))}`;
+}
+
+interface RetriesProps {
+  step: Step;
+  retries: readonly { at: number | null; attempt: number; reason: string; waitMs: number }[];
+}
+
+export function Retries({ step, retries }: RetriesProps) {
+  if (retries.length === 0) return null;
+  return (
+    <Section title="Retries">
+      <ol className="timed-list">
+        {retries.map(({ at, attempt, reason, waitMs }, index) => (
+          <li key={index}>
+            <time>{offsetLabel(at, step.startedAt)}</time>
+            <div>
+              <b>Attempt {attempt} failed</b>
+              <span className="faint"> · next after {formatDuration(waitMs)}</span>
+              <TextBlock text={reason} lines={3} prose />
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+export function StepLink({ step }: { step: Step }) {
+  const now = useStepAt(step);
+  return (
+    <button
+      type="button"
+      className="step-link"
+      onClick={() => {
+        hoverStep(null);
+        selectStep(step.id);
+      }}
+      onMouseEnter={() => hoverStep(step.id)}
+      onMouseLeave={() => hoverStep(null)}
+    >
+      <KindIcon kind={step.kind} />
+      <span className="step-link-text">
+        <span className={step.kind === 'tool' ? 'mono' : undefined}>{step.label}</span>
+        {now?.outcome && <span className="faint truncate">{now.outcome}</span>}
+      </span>
+      {now && <StepDuration step={now} />}
+      {now && <StatusIcon status={now.status} />}
+    </button>
+  );
+}
+
+/** A strip of figures. Null is a figure that is not known. */
+export function Measures({
+  measures,
+}: {
+  measures: readonly (readonly [string, string | null])[];
+}) {
+  return (
+    <dl className="measures">
+      {measures.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            {value ?? (
+              <span className="faint" title="Not known">
+                –
+              </span>
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,209 @@
+import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
+import { textOf, type Part } from '../../shared/trace/message.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import type { OfferedTool } from '../../shared/trace/tool.ts';
+import { useStepEventsAt, useStepsAt } from '../content/at-playhead.ts';
+import { Fold, Paged, TextButton } from '../content/fold.tsx';
+import { JsonText } from '../content/json-text.tsx';
+import { JsonTree } from '../content/json-tree.tsx';
+import { Parts } from '../content/parts.tsx';
+import { SchemaTree } from '../content/schema-tree.tsx';
+import { CallArguments, NoResult } from '../content/tool-call.tsx';
+import { selectStep } from '../state/view.ts';
+import { CopyButton } from '../ui/button.tsx';
+import { Section } from '../ui/display.tsx';
+import { Segmented, Tabs } from '../ui/tabs.tsx';
+import { EditButton, SchemaViews, ToolSummary } from './offered-tool.tsx';
+import { Facts, Findings, offsetLabel, Panel, Pending, Retries, StepLink } from './panel.tsx';
+import { remember, useRemembered } from './preferences.ts';
+import type { StepViewProps } from './step-view.ts';
+import { StepTraffic } from './traffic.tsx';
+
+type Call = EventOf<'tool.requested'>;
+
+function UnknownTool({ call: { name, parent } }: { call: Call }) {
+  const showTools = () => {
+    remember('model', 'tools');
+    selectStep(parent);
+  };
+  return (
+    <div className="well stack">
+      <p className="verbatim">
+        The model was offered no tool named <code>{name}</code>.
+      </p>
+      {parent !== null && <TextButton onClick={showTools}>See the tools it was offered</TextButton>}
+    </div>
+  );
+}
+
+export function ArgumentsSection({ title, call }: { title: string; call: Call }) {
+  const view = useRemembered('arguments', [
+    { value: 'tree', label: 'Tree' },
+    { value: 'text', label: 'As written' },
+  ]);
+  const readable = call.arguments !== null;
+  const actions = (
+    <>
+      {readable && <Segmented label="Arguments view" {...view} />}
+      <CopyButton text={call.argumentsText} label="Copy the arguments" />
+    </>
+  );
+  return (
+    <Section title={title} actions={actions}>
+      <div className="well" data-failed={!readable || call.violations.length > 0}>
+        {readable && view.value === 'text' ? (
+          <JsonText text={call.argumentsText} />
+        ) : (
+          <CallArguments call={call} />
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Result({ ended: { message, result, status } }: { ended: EventOf<'tool.ended'> }) {
+  const parts = message.parts.flatMap((part): Part[] =>
+    part.type === 'result' ? part.content : [part],
+  );
+  const isImage = (part: Part) => part.type === 'image';
+  const unsentImages = parts.some(isImage) ? [] : result.content.filter(isImage);
+  return (
+    <>
+      <div className="well" data-failed={status === 'error'}>
+        <Parts parts={parts} />
+      </div>
+      {unsentImages.length > 0 && (
+        <Fold summary="Images that are not in this message" defaultOpen>
+          <Parts parts={unsentImages} />
+        </Fold>
+      )}
+      {result.structured !== undefined && (
+        <Fold summary="Structured result" defaultOpen>
+          <div className="well">
+            <JsonTree value={result.structured} />
+          </div>
+        </Fold>
+      )}
+    </>
+  );
+}
+
+function ProgressNotes({ step, notes }: { step: Step; notes: EventOf<'tool.progress'>[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <Section title="Progress">
+      <ol className="timed-list">
+        <Paged items={notes} pageSize={20}>
+          {({ at, progress, total, text }, index) => (
+            <li key={index}>
+              <time>{offsetLabel(at, step.startedAt)}</time>
+              <div>{text}</div>
+              <span className="faint numeric">
+                {total === null ? progress : `${progress} / ${total}`}
+              </span>
+            </li>
+          )}
+        </Paged>
+      </ol>
+    </Section>
+  );
+}
+
+function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { call: Call }) {
+  const { data, error } = useStepEventsAt(trace.id, step, [
+    'tool.ended',
+    'tool.progress',
+    'step.retried',
+  ]);
+  const [ended] = eventsOfType(data ?? [], 'tool.ended');
+  const approvals = steps.filter(({ parent }) => parent === step.id);
+  const asked = useStepsAt(approvals);
+  const parent = steps.find(({ id }) => id === step.parent);
+  const { tool } = call;
+  return (
+    <Panel>
+      <Findings step={step} />
+      <Section
+        title="What the model saw"
+        actions={tool && <EditButton tool={tool} onEditTool={onEditTool} />}
+      >
+        {tool ? (
+          <div className="well stack">
+            <ToolSummary tool={tool} />
+            <hr />
+            <SchemaTree schema={tool.parameters} openLevels={1} />
+          </div>
+        ) : (
+          <UnknownTool call={call} />
+        )}
+      </Section>
+      <ArgumentsSection title="What it sent" call={call} />
+      <Section
+        title="What it got back"
+        actions={
+          ended && <CopyButton text={textOf(ended.message.parts)} label="Copy the message" />
+        }
+      >
+        {!data && <Pending error={error} />}
+        {ended && <Result ended={ended} />}
+        {data && !ended && (
+          <div className="well">
+            <NoResult step={step} asking={asked.some(({ status }) => status === 'waiting')} />
+          </div>
+        )}
+      </Section>
+      {asked.length > 0 && (
+        <Section title="Approval">
+          {approvals.map((approval) => (
+            <StepLink key={approval.id} step={approval} />
+          ))}
+        </Section>
+      )}
+      <ProgressNotes step={step} notes={eventsOfType(data ?? [], 'tool.progress')} />
+      <Retries step={step} retries={eventsOfType(data ?? [], 'step.retried')} />
+      {parent && (
+        <Section title="Asked for by">
+          <StepLink step={parent} />
+          <Facts facts={[['Call id', <code key="id">{call.callId}</code>]]} />
+        </Section>
+      )}
+    </Panel>
+  );
+}
+
+function SchemaTab({ tool }: { tool: OfferedTool }) {
+  const output = tool.origin?.definition.outputSchema;
+  return (
+    <>
+      <SchemaViews tool={tool} />
+      {output && (
+        <Section title="Output schema, from the server">
+          <div className="well">
+            <SchemaTree schema={output} />
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function ToolView(props: StepViewProps) {
+  const { trace, step } = props;
+  const { data, error } = useStepEventsAt(trace.id, step, ['tool.requested']);
+  const call = data?.[0];
+  const tabs = useRemembered('tool', [
+    { value: 'overview', label: 'Overview' },
+    { value: 'schema', label: 'Schema' },
+    { value: 'raw', label: 'Raw' },
+  ]);
+  return (
+    <Tabs label="Tool call" {...tabs}>
+      {!call && tabs.value !== 'raw' && <Pending error={error} />}
+      {call && tabs.value === 'overview' && <Overview {...props} call={call} />}
+      {call && tabs.value === 'schema' && (
+        <Panel>{call.tool ? <SchemaTab tool={call.tool} /> : <UnknownTool call={call} />}</Panel>
+      )}
+      {tabs.value === 'raw' && <StepTraffic traceId={trace.id} step={step} />}
+    </Tabs>
+  );
+}

@@ -1,0 +1,29 @@
+import { textOf } from '../../shared/trace/message.ts';
+import { useStepEventsAt } from '../content/at-playhead.ts';
+import { Parts } from '../content/parts.tsx';
+import { CopyButton } from '../ui/button.tsx';
+import { Section } from '../ui/display.tsx';
+import { AgentSettings } from './agent-settings.tsx';
+import { Panel, Pending } from './panel.tsx';
+import type { StepViewProps } from './step-view.ts';
+
+export function UserView({ trace, step }: StepViewProps) {
+  const { data, error } = useStepEventsAt(trace.id, step, ['user.message']);
+  const parts = data?.[0]?.message.parts;
+  if (!parts) return <Pending error={error} />;
+  return (
+    <div className="untabbed">
+      <Panel>
+        <Section
+          title="Message"
+          actions={<CopyButton text={textOf(parts)} label="Copy the message" />}
+        >
+          <div className="well">
+            <Parts parts={parts} lines={20} prose />
+          </div>
+        </Section>
+        <AgentSettings trace={trace} beforeSeq={step.firstSeq} />
+      </Panel>
+    </div>
+  );
+}
