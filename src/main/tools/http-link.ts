@@ -7,7 +7,7 @@ import { InputError } from '../../shared/errors.ts';
 import { waitAtMost } from '../children/wait.ts';
 import { httpCause } from './causes.ts';
 import { MESSAGE_TOO_LARGE } from './limits.ts';
-import type { Link } from './link.ts';
+import { CLOSED, type Link } from './link.ts';
 import { tapResponse } from './tap-response.ts';
 import type { Traffic } from './traffic.ts';
 
@@ -73,7 +73,7 @@ export class HttpLink implements Link {
   }
 
   async open(): Promise<Transport> {
-    if (this.#closed) throw new Error('The connection was closed.');
+    if (this.#closed) throw new Error(CLOSED);
     const transport = new StreamableHTTPClientTransport(checkedUrl(this.#address), {
       requestInit: { headers: checkedHeaders(this.#headers) },
       redirectPolicy: 'same-origin',
@@ -102,6 +102,7 @@ export class HttpLink implements Link {
 
   async close(): Promise<void> {
     this.#closed = true;
+    this.loss ??= CLOSED;
     const transport = this.#transport;
     if (!transport) return;
     // A server that cannot be told ends the session itself in time.

@@ -1,5 +1,7 @@
 import type { Transport } from '@modelcontextprotocol/client';
 
+export const CLOSED = 'The connection was closed.';
+
 /** The way to one server. It outlives a transport, because a handshake can take several tries. */
 export interface Link {
   /** How long the first probe may go unanswered before the legacy handshake is tried. */

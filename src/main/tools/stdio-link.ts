@@ -4,7 +4,7 @@ import { startChild, type Child } from '../children/child.ts';
 import type { Command } from '../children/resolve-command.ts';
 import { sentenceOf } from './causes.ts';
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
-import type { Link } from './link.ts';
+import { CLOSED, type Link } from './link.ts';
 import { readLines } from './read-lines.ts';
 import { tailOf } from './server-log.ts';
 import type { Traffic } from './traffic.ts';
@@ -28,7 +28,7 @@ export class StdioLink implements Link {
 
   async open(): Promise<Transport> {
     if (this.loss !== null) await this.#endChild();
-    if (this.#closed) throw new Error('The connection was closed.');
+    if (this.#closed) throw new Error(CLOSED);
     const child = await (this.#starting ??= this.#start());
     const transport: Transport & { pid: null; stderr: null } = {
       // The SDK takes these two to mean stdio, where silence after the probe means legacy.
@@ -60,7 +60,7 @@ export class StdioLink implements Link {
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.#lose('The connection was closed.');
+    this.#lose(CLOSED);
     await this.#endChild();
   }
 

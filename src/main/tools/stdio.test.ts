@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isRunning } from '../children/testing/processes.ts';
 import { openToolbox } from './testing/open-toolbox.ts';
 import { oddServer } from './testing/servers.ts';
@@ -102,10 +102,21 @@ describe('listing', () => {
 });
 
 describe('calling', () => {
-  test('progress keeps a call alive past its timeout', async () => {
-    const { text, sink } = openToolbox(oddServer(), { toolTimeoutMs: 1500 });
-    expect(await text('tick', { times: 150 })).toBe('done');
-    expect(sink.ofType('tool.progress')).toHaveLength(150);
+  test('progress keeps a call alive past its timeout, up to an overall limit', async () => {
+    const { call, names, sink } = openToolbox(oddServer(), { toolTimeoutMs: 1000 });
+    await names();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    // Most of the timeout passes after each progress note.
+    const record: typeof sink.record = (event) => {
+      sink.record(event);
+      vi.advanceTimersByTime(900);
+    };
+    await expect(call('tick', {}, { sink: { ...sink, record } })).rejects.toMatchObject({
+      failure: 'timeout',
+      message: 'tick on the server "test" was still running after the overall limit of 30 s.',
+    });
+    expect(sink.ofType('tool.progress')).toHaveLength(Math.ceil(30_000 / 900));
   });
 
   test('silence times out, and the server is told', async () => {
@@ -115,11 +126,6 @@ describe('calling', () => {
       message: 'hang on the server "test" gave no answer and no progress for 50 ms.',
     });
     await expect.poll(() => frames('notifications/cancelled')).toHaveLength(1);
-  });
-
-  test('endless progress still times out', async () => {
-    const { call } = openToolbox(oddServer(), { toolTimeoutMs: 100 });
-    await expect(call('tick')).rejects.toMatchObject({ failure: 'timeout' });
   });
 
   test('cancelling tells the server, and later progress is not the step’s', async () => {

@@ -33,7 +33,7 @@ test.each([
   });
 });
 
-test.each([{ city: 'Oslo', celsius: 3 }, 0, false, []])(
+test.each([[{ city: 'Oslo', celsius: 3 }], [0], [false], [[]]])(
   'a result that is only structured (%j) is given as JSON',
   (structuredContent) => {
     expect(toolResultOf({ result: { content: [], structuredContent } }, plain)).toEqual({

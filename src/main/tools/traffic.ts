@@ -23,7 +23,7 @@ export interface Requester {
 function messagesIn(frame: string): JsonObject[] {
   if (!/^\s*[[{]/.test(frame)) return [];
   try {
-    const parsed: unknown = JSON.parse(frame);
+    const parsed: unknown = JSON.parse(frame.trimStart());
     return [parsed]
       .flat()
       .filter(isJsonObject)

@@ -53,7 +53,6 @@ function writeBlocking(text: string): void {
 const tools: Record<string, Tool> = {
   /** Its arguments are the members of its response. */
   answer: (members, { id }) => send({ id, ...members }),
-  about: (_, request) => say(request, JSON.stringify({ pid: process.pid, cwd: process.cwd() })),
   large({ megabytes }, request) {
     say(request, 'x'.repeat(Number(megabytes) * 1024 * 1024));
   },
@@ -72,14 +71,9 @@ const tools: Record<string, Tool> = {
   hang(_, request) {
     onCancelled = () => progress(request, 1);
   },
-  tick({ times }, request) {
+  tick(_, request) {
     let count = 0;
-    const timer = setInterval(() => {
-      progress(request, ++count);
-      if (count !== times) return;
-      clearInterval(timer);
-      say(request, 'done');
-    }, 20);
+    const timer = setInterval(() => progress(request, ++count), 10);
     onCancelled = () => clearInterval(timer);
   },
   change({ announced }, request) {
