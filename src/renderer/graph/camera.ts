@@ -8,8 +8,11 @@ export const MAX_ZOOM = 2;
 const READABLE_ZOOM = 0.85;
 const LARGEST_FIT_ZOOM = 1.35;
 const MARGIN_PX = 12;
+const CONTEXT_PX = 48;
 /** The zoom buttons stand at the right. */
 const CONTROLS_PX = 30;
+
+type Range = [fromPx: number, toPx: number];
 
 function fitZoom(pane: Size, graphHeight: number, leastZoom: number): number {
   const byWidth = (pane.width - 2 * MARGIN_PX - CONTROLS_PX) / GRAPH_WIDTH;
@@ -40,16 +43,21 @@ export function frame({ pane, graphHeight, from, fit, growing }: Framing): Viewp
   return { x, y: Math.round(clamp(keptY, sparePx - MARGIN_PX, MARGIN_PX)), zoom };
 }
 
-/** The least move that shows all of `rect`, or its top left if it is too large. */
-export function reveal({ x, y, zoom }: Viewport, pane: Size, rect: Rect): Viewport {
-  const shift = (offset: number, start: number, length: number, room: number) => {
-    const [least, most] = [-start * zoom, room - (start + length) * zoom];
-    if (offset >= least && offset <= most) return offset;
-    return Math.round(clamp(offset, least + MARGIN_PX, most - MARGIN_PX));
-  };
+/** Where to put one axis so that a stretch shows whole, with some of what lies around it. */
+function slide(offsetPx: number, roomPx: number, [fromPx, toPx]: Range, graphPx: number): number {
+  if (offsetPx + fromPx >= 0 && offsetPx + toPx <= roomPx) return offsetPx;
+  const leastPx = MARGIN_PX + Math.min(CONTEXT_PX, fromPx) - fromPx;
+  const mostPx = roomPx - toPx - MARGIN_PX - Math.min(CONTEXT_PX, graphPx - toPx);
+  return Math.round(clamp(offsetPx, leastPx, mostPx));
+}
+
+/** Moves only if some of `rect` is hidden, and keeps the zoom. */
+export function reveal(from: Viewport, pane: Size, rect: Rect, graphHeight: number): Viewport {
+  const { zoom } = from;
+  const range = (start: number, length: number): Range => [start * zoom, (start + length) * zoom];
   return {
-    x: shift(x, rect.x, rect.width, pane.width),
-    y: shift(y, rect.y, rect.height, pane.height),
+    x: slide(from.x, pane.width, range(rect.x, rect.width), GRAPH_WIDTH * zoom),
+    y: slide(from.y, pane.height, range(rect.y, rect.height), graphHeight * zoom),
     zoom,
   };
 }

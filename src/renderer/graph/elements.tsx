@@ -2,7 +2,7 @@ import { Handle, Position } from '@xyflow/react';
 import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
 import { useEffect, useRef } from 'react';
 import type { Playhead } from '../../shared/trace/playhead.ts';
-import { stateAt } from '../playback/step-tree.ts';
+import { isAnswer, stateAt } from '../playback/step-tree.ts';
 import { accessibleName } from '../playback/step-words.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
 import { UNDECIDED_SIZE, type Link, type Placed } from './layout.ts';
@@ -18,8 +18,7 @@ function StepNodeView({ id, data: { placed, playhead, isTabStop } }: NodeProps<S
   const selected = useView((view) => view.step === id);
   const hovered = useView((view) => view.hovered === id);
   const state = stateAt(row, playhead);
-  const isAnswer = row.step.decision === 'final' && row.children.length === 0;
-  const isUndecided = isAnswer && !state?.decision;
+  const isUndecided = isAnswer(row) && !state?.decision;
 
   useEffect(() => {
     const focusIsOnNode = document.activeElement?.matches('.step-node');
@@ -38,7 +37,7 @@ function StepNodeView({ id, data: { placed, playhead, isTabStop } }: NodeProps<S
         tabIndex={isTabStop ? 0 : -1}
         data-shortcuts
         data-kind={row.step.kind}
-        data-shape={isAnswer && !isUndecided ? 'answer' : shape}
+        data-shape={isAnswer(row) && !isUndecided ? 'answer' : shape}
         data-status={state?.status ?? 'future'}
         data-hovered={hovered || undefined}
         style={isUndecided ? UNDECIDED_SIZE : undefined}

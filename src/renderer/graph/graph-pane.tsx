@@ -58,7 +58,10 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
         .filter((placed) => placed !== undefined)
         .sort((a, b) => a.row.step.firstSeq - b.row.step.firstSeq)
         .map((placed) => toNode(placed, playhead, placed === tabStop)),
-      edges: links.map((link) => toEdge(link, playhead)),
+      // Edges share their way, and one that has been travelled belongs on top.
+      edges: links
+        .map((link) => toEdge(link, playhead))
+        .sort((a, b) => Number(a.data?.reached) - Number(b.data?.reached)),
     };
   }, [inView, byId, tabStop, playhead]);
 

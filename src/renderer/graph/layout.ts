@@ -1,4 +1,4 @@
-import { approvalOf, type Nested } from '../playback/step-tree.ts';
+import { approvalOf, isAnswer, type Nested } from '../playback/step-tree.ts';
 
 const CARD_HEIGHT = 44;
 const ANSWER_HEIGHT = 70;
@@ -65,11 +65,11 @@ function turnsOf(rows: readonly Nested[]): { turns: Turn[]; gates: Map<string | 
   return { turns, gates };
 }
 
-function leadSize({ lead: { step }, branches }: Turn): Pick<Rect, 'width' | 'height'> {
-  if (step.decision === 'final' && branches.length === 0) {
+function leadSize(lead: Nested): Pick<Rect, 'width' | 'height'> {
+  if (isAnswer(lead)) {
     return { width: BRANCH_X + BRANCH_WIDTH, height: ANSWER_HEIGHT };
   }
-  return { width: step.kind === 'user' ? USER_WIDTH : LEAD_WIDTH, height: CARD_HEIGHT };
+  return { width: lead.step.kind === 'user' ? USER_WIDTH : LEAD_WIDTH, height: CARD_HEIGHT };
 }
 
 const middleOf = ({ y }: Rect) => y + CARD_HEIGHT / 2;
@@ -119,7 +119,7 @@ export function layOut(rows: readonly Nested[]): Layout {
 
   for (const turn of turns) {
     const y = nodes.length === 0 ? 0 : height + TURN_GAP;
-    const lead = place(turn.lead, { x: 0, y, ...leadSize(turn) });
+    const lead = place(turn.lead, { x: 0, y, ...leadSize(turn.lead) });
     for (const end of ends) end.links.push(join(end, lead));
     const branches = turn.branches.map((row, index) => {
       const top = y + index * (CARD_HEIGHT + BRANCH_GAP);

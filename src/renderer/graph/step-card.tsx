@@ -1,7 +1,7 @@
 import { CircleAlert, RotateCw, TriangleAlert } from 'lucide-react';
 import { plural } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
-import type { Nested } from '../playback/step-tree.ts';
+import { isAnswer, type Nested } from '../playback/step-tree.ts';
 import {
   activityOf,
   countFindings,
@@ -34,7 +34,7 @@ function Flags({ state }: { state: Step }) {
           {warnings}
         </Badge>
       )}
-      {errors > 0 && (
+      {errors > (state.status === 'error' ? 1 : 0) && (
         <Badge tone="failure" icon={CircleAlert} title={plural(errors, 'error')}>
           {errors}
         </Badge>
@@ -43,7 +43,7 @@ function Flags({ state }: { state: Step }) {
   );
 }
 
-function Cost({ state }: { state: Step }) {
+function costOf(state: Step): string {
   return [durationOf(state), tokensOf(state)].filter(Boolean).join(' · ');
 }
 
@@ -63,13 +63,11 @@ function ModelLines({ row, state }: CardProps) {
         <span className="node-title truncate spacer" title={activityOf(state)}>
           {headline}
         </span>
-        <StatusIcon status={state.status} />
+        <Flags state={state} />
       </span>
       <span className="node-line node-detail">
-        <span className="truncate spacer numeric">
-          {state.endedAt === null && !state.usage ? titleOf(row) : <Cost state={state} />}
-        </span>
-        <Flags state={state} />
+        <span className="truncate spacer numeric">{costOf(state) || titleOf(row)}</span>
+        <StatusIcon status={state.status} />
       </span>
     </>
   );
@@ -107,9 +105,7 @@ function AnswerLines({ state }: { state: Step }) {
         <span className="node-title">Answer</span>
         <span className="node-detail truncate spacer">{state.label}</span>
         <Flags state={state} />
-        <span className="node-detail numeric">
-          <Cost state={state} />
-        </span>
+        <span className="node-detail numeric">{costOf(state)}</span>
         <StatusIcon status={state.status} />
       </span>
       <span className="node-prose">{state.outcome}</span>
@@ -120,8 +116,7 @@ function AnswerLines({ state }: { state: Step }) {
 function Lines({ row, state }: CardProps) {
   if (row.step.kind === 'user') return <span className="node-prose">{row.step.label}</span>;
   if (row.step.kind !== 'model') return <CallLines row={row} state={state} />;
-  if (state?.decision === 'final' && row.children.length === 0)
-    return <AnswerLines state={state} />;
+  if (state?.decision && isAnswer(row)) return <AnswerLines state={state} />;
   return <ModelLines row={row} state={state} />;
 }
 

@@ -1,5 +1,6 @@
 import { useReactFlow, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef } from 'react';
+import { useJustChanged } from '../playback/use-just-changed.ts';
 import { usePlayback } from '../playback/use-player.ts';
 import type { Size } from '../playback/use-size.ts';
 import { useView } from '../state/view.ts';
@@ -20,7 +21,7 @@ export function firstViewport({ layout, pane, live, selected }: Subject): Viewpo
   const from = { x: 0, y: pane.height, zoom: 1 };
   const framed = frame({ pane, graphHeight: layout.height, from, fit: 'readable', growing: live });
   const target = selected ?? (live ? layout.nodes.at(-1) : undefined);
-  return target ? reveal(framed, pane, target) : framed;
+  return target ? reveal(framed, pane, target, layout.height) : framed;
 }
 
 /** Frames the graph until the user moves it, and follows the action while the user is with it. */
@@ -36,7 +37,7 @@ export function useCamera({ layout, pane, live, selected }: Subject) {
     const from = heading.current ?? flow.getViewport();
     const framing = { pane, graphHeight: layout.height, from, growing: live };
     const framed = fit.current ? frame({ ...framing, fit: fit.current }) : from;
-    const to = target ? reveal(framed, pane, target) : framed;
+    const to = target ? reveal(framed, pane, target, layout.height) : framed;
     if (to.x === from.x && to.y === from.y && to.zoom === from.zoom) return;
     heading.current = to;
     const isNear = Math.abs(to.y - flow.getViewport().y) < 2 * pane.height;
@@ -56,9 +57,11 @@ export function useCamera({ layout, pane, live, selected }: Subject) {
   });
   useEffect(() => onGrowth(), [layout, live]);
 
+  const justGrew = useJustChanged(layout);
   const onSelection = useEffectEvent(() => {
-    if (playing && !following.current) return;
+    if ((playing || justGrew()) && !following.current) return;
     show(selected);
+    if (justGrew()) return;
     const last = layout.nodes.at(-1);
     const viewport = heading.current ?? flow.getViewport();
     following.current = playing || !last || isInView(viewport, pane, last);

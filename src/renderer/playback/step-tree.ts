@@ -36,6 +36,10 @@ export function approvalOf({ children }: Nested): Step | undefined {
   return children.find((child) => child.kind === 'approval');
 }
 
+export function isAnswer({ step, children }: Nested): boolean {
+  return step.decision === 'final' && children.length === 0;
+}
+
 /** The step at the playhead, or null before it begins. A call that is held shows as waiting. */
 export function stateAt(nested: Nested, playhead: Playhead): Step | null {
   const state = stepAt(nested.step, playhead);

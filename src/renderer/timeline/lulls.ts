@@ -34,16 +34,17 @@ export function lullsOf(steps: readonly Step[]): Lull[] {
     if (!span || step.kind === 'approval') return [];
     const wait = approvals.get(step.id);
     if (!wait) return [{ ...span, endsLull: step.kind === 'user' ? 'idle' : null }];
-    const aroundWait: Work[] = [
+    return [
       { fromMs: span.fromMs, toMs: wait.fromMs, endsLull: null },
-      { fromMs: wait.toMs, toMs: span.toMs, endsLull: 'approval' },
+      { fromMs: wait.toMs, toMs: Math.max(wait.toMs, span.toMs), endsLull: 'approval' },
     ];
-    return aroundWait.filter(({ fromMs, toMs }) => fromMs <= toMs);
   });
 
   const lulls: Lull[] = [];
   let busyUntilMs: number | undefined;
-  for (const { fromMs, toMs, endsLull } of work.sort((a, b) => a.fromMs - b.fromMs || 0)) {
+  // Two open waits both end at infinity, and their difference is not a number.
+  work.sort((a, b) => a.fromMs - b.fromMs || 0);
+  for (const { fromMs, toMs, endsLull } of work) {
     if (endsLull && busyUntilMs !== undefined && fromMs > busyUntilMs) {
       lulls.push({ reason: endsLull, fromMs: busyUntilMs, toMs: fromMs });
     }

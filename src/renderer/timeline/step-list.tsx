@@ -1,11 +1,12 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useEffect, useEffectEvent, useId, useMemo, useRef } from 'react';
+import { memo, useId, useMemo } from 'react';
 import type { Playhead } from '../../shared/trace/playhead.ts';
 import { stateAt, type Nested } from '../playback/step-tree.ts';
 import { accessibleName, titleOf } from '../playback/step-words.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
 import { StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { AXIS_HEIGHT_PX, ROW_HEIGHT_PX } from './paint.ts';
+import { useFollowRows } from './use-follow-rows.ts';
 
 const INDENT_PX = 12;
 
@@ -76,22 +77,7 @@ export const StepList = memo(function StepList({ rows, scroller, ...shared }: St
     },
   });
 
-  const knownRows = useRef(rows.length);
-  const followGrowth = useEffectEvent((count: number) => {
-    const lastKnownPx = AXIS_HEIGHT_PX + (knownRows.current - 1) * ROW_HEIGHT_PX;
-    const sawEnd = scroller.scrollTop + scroller.clientHeight > lastKnownPx;
-    if (count > knownRows.current && sawEnd && shared.playhead === null) {
-      scroller.scrollTo({ top: scroller.scrollHeight });
-    }
-    knownRows.current = count;
-  });
-  useEffect(() => followGrowth(rows.length), [rows.length]);
-  useEffect(() => {
-    if (selectedIndex < 0) return;
-    const topPx = selectedIndex * ROW_HEIGHT_PX;
-    const lowestPx = topPx + ROW_HEIGHT_PX + AXIS_HEIGHT_PX - scroller.clientHeight;
-    scroller.scrollTo({ top: Math.min(topPx, Math.max(lowestPx, scroller.scrollTop)) });
-  }, [selectedIndex, scroller]);
+  useFollowRows(scroller, rows, selectedIndex);
 
   return (
     <div

@@ -1,6 +1,6 @@
 import type { TimeWindow } from './time-window.ts';
 
-const TICK_SPACING_PX = 64;
+const TICK_SPACING_PX = 56;
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 const INTERVALS_MS = [
   ...[0.1, 1, 10, 100, SECOND].flatMap((unit) => [unit, 2 * unit, 5 * unit]),
@@ -39,7 +39,11 @@ export function ticksOf(view: TimeWindow): Tick[] {
     const last = Math.floor((Math.min(toMs, rightMs) - zeroMs) / intervalMs);
     for (let count = first; count <= last; count++) {
       const tickMs = count * intervalMs;
-      ticks.push({ xPx: view.xAt(zeroMs + tickMs), label: tickLabel(tickMs, intervalMs) });
+      const tick = { xPx: view.xAt(zeroMs + tickMs), label: tickLabel(tickMs, intervalMs) };
+      // The two sides of a lull can be close together, or the same elapsed time.
+      const previous = ticks.at(-1);
+      const isCrowded = previous && tick.xPx - previous.xPx < TICK_SPACING_PX - 1;
+      if (!isCrowded && tick.label !== previous?.label) ticks.push(tick);
     }
   }
   return ticks;

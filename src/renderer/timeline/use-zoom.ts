@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Nested } from '../playback/step-tree.ts';
+import { useJustChanged } from '../playback/use-just-changed.ts';
 import { useKeys } from '../playback/use-keys.ts';
 import { useView } from '../state/view.ts';
 import { spanOf, type Span } from './lulls.ts';
@@ -39,6 +40,7 @@ export function useZoom(rows: readonly Nested[], scale: TimeScale, widthPx: numb
     [change, spanOfStep],
   );
 
+  const justGrew = useJustChanged(rows);
   useEffect(
     () =>
       useView.subscribe(({ playhead, step }, previous) => {
@@ -46,13 +48,13 @@ export function useZoom(rows: readonly Nested[], scale: TimeScale, widthPx: numb
           const atMs = playhead ?? latest.current.scale.endMs;
           const point = { fromMs: atMs, toMs: atMs };
           change((current, kept) => (shows(current, point) ? kept : current.centred(point)));
-        } else if (step !== previous.step) {
+        } else if (step !== previous.step && !justGrew()) {
           const span = spanOfStep(step);
           if (span)
             change((current, kept) => (shows(current, span) ? kept : current.centred(span)));
         }
       }),
-    [change, spanOfStep],
+    [change, spanOfStep, justGrew],
   );
 
   /** Around the playhead or else the selection, whichever is in view. */
