@@ -1,6 +1,7 @@
 import { AGENT_DEFAULTS, modelLabel } from '../../shared/agent/agent.ts';
 import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { useEventsAt } from '../content/at-playhead.ts';
 import { Fold } from '../content/fold.tsx';
 import { JsonTree } from '../content/json-tree.tsx';
@@ -10,11 +11,6 @@ import { CopyButton } from '../ui/button.tsx';
 import { Section } from '../ui/display.tsx';
 import { Facts, Pending } from './panel.tsx';
 
-const FORMAT_NAMES = {
-  tools: 'Native tool calling',
-  react: 'ReAct',
-  structured: 'Structured chat',
-};
 const APPROVALS = {
   safe: 'Asks unless the tool is read-only',
   all: 'Never asks',
