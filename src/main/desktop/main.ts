@@ -57,8 +57,8 @@ async function start(): Promise<void> {
 }
 
 start().catch(async (error: unknown) => {
+  process.stderr.write(`${messageOf(error)}\n`);
   await app.whenReady();
   dialog.showErrorBox('Loopscope could not start', messageOf(error));
-  process.stderr.write(`${messageOf(error)}\n`);
   app.exit(1);
 });

@@ -4,12 +4,18 @@ import { CHANNELS } from './channels.ts';
 
 const isMac = process.platform === 'darwin';
 
+async function sendCommand({ webContents }: BrowserWindow, command: MenuCommand): Promise<void> {
+  // A page may show a file chooser only after a user's gesture, and this tells it of the click.
+  await webContents.executeJavaScript('', true);
+  webContents.send(CHANNELS.menuCommand, command);
+}
+
 export function installMenu(window: BrowserWindow): void {
   const command = (id: MenuCommand, label: string, key: string): MenuItemConstructorOptions => ({
     id,
     label,
     accelerator: `CmdOrCtrl+${key}`,
-    click: () => window.webContents.send(CHANNELS.menuCommand, id),
+    click: () => void sendCommand(window, id),
   });
   const template: MenuItemConstructorOptions[] = [
     {

@@ -2,8 +2,8 @@ import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import { installPath } from '../install-paths.ts';
 import { isOwnPage } from './addresses.ts';
 
-/** Shown until the page paints and while the window is resized. */
-const BACKGROUNDS = { dark: '#111114', light: '#ffffff' };
+/** The page's own canvas colours, shown until it paints and while the window is resized. */
+const BACKGROUNDS = { dark: '#0f0f13', light: '#f7f7f9' };
 const ALLOWED_PERMISSION = 'clipboard-sanitized-write';
 
 export const ICON_PATH = installPath('resources', 'icon.png');
