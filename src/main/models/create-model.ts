@@ -1,5 +1,6 @@
 import { AGENT_DEFAULTS, type FormatId, type ModelSettings } from '../../shared/agent/agent.ts';
 import type { Model } from '../agent/ports.ts';
+import { BUILTIN_BASE_URL, builtinFetch } from './builtin/builtin-fetch.ts';
 import { chatModel } from './chat/chat-model.ts';
 import { Endpoint } from './chat/endpoint.ts';
 
@@ -12,10 +13,13 @@ export interface ModelOptions {
 }
 
 /** Throws an `InputError` when the address or the key cannot be used. */
-export function createModel({ settings, apiKey, timeoutMs }: ModelOptions): Model {
+export function createModel({ settings, format, apiKey, timeoutMs }: ModelOptions): Model {
+  const isBuiltin = settings.api === 'builtin';
   return chatModel({
-    endpoint: new Endpoint(settings.baseUrl ?? '', apiKey),
-    name: settings.name ?? '',
+    endpoint: isBuiltin
+      ? new Endpoint(BUILTIN_BASE_URL, undefined, builtinFetch(format))
+      : new Endpoint(settings.baseUrl ?? '', apiKey),
+    name: isBuiltin ? 'builtin' : (settings.name ?? ''),
     stream: settings.stream ?? AGENT_DEFAULTS.stream,
     params: settings.params ?? {},
     maxRetries: settings.maxRetries ?? AGENT_DEFAULTS.maxRetries,

@@ -1,7 +1,7 @@
 const OPENING = /<(think|thinking|reasoning|thought)>|\[THINK\]|◁think▷/gi;
 /** Some chat templates write the opening tag themselves, so the reply has only the closing one. */
 const LONE_CLOSING =
-  /^[ \t]{0,8}<\/think(?:ing)?>|<\/think(?:ing)?>(?=[ \t]{0,8}(?:$|[{`*#]|Thought|Action|Final))/im;
+  /^[ \t]{0,8}<\/think(?:ing)?>|<\/think(?:ing)?>(?=[ \t]{0,8}(?:$|\{|```|\*\*|Thought|Action|Final))/im;
 
 export interface ReasoningBlock {
   /** Where the reply proper starts; 0 when there is no reasoning. */
@@ -18,16 +18,25 @@ function closingEnd(text: string, opening: RegExpExecArray): number | null {
   return closing.test(text) ? closing.lastIndex : null;
 }
 
+function opensFence(text: string): boolean {
+  return text.split('```').length % 2 === 0;
+}
+
+function loneClosingEnd(text: string): number {
+  const lone = LONE_CLOSING.exec(text);
+  if (!lone) return 0;
+  const before = text.slice(0, lone.index);
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const isQuoted = line.startsWith('> ') || (opensFence(before) && !opensFence(text));
+  return isQuoted || before.search(OPENING) >= 0 ? 0 : lone.index + lone[0].length;
+}
+
 /**
  * Finds the reasoning that a reply starts with. `isReply` tells whether the text before a tag has
  * already begun the reply proper, in which case the tag is only quoted.
  */
 export function findReasoning(text: string, isReply: (before: string) => boolean): ReasoningBlock {
-  const lone = LONE_CLOSING.exec(text);
-  const firstOpening = text.search(OPENING);
-  let end =
-    lone && (firstOpening < 0 || firstOpening > lone.index) ? lone.index + lone[0].length : 0;
-
+  let end = loneClosingEnd(text);
   for (const opening of text.matchAll(OPENING)) {
     if (opening.index < end) continue;
     const before = text.slice(end, opening.index);

@@ -48,7 +48,7 @@ class EventReader {
     } else if (data.includes('\n')) {
       // Events with no blank line between them arrive as one.
       for (const line of data.split('\n')) this.#read(line, event);
-    } else if (/[{}]/.test(data) && this.#reply.finishReason === null) {
+    } else if (/[{}]/.test(data) && !this.#reply.isFinished) {
       // Skipping it could lose a digit from the middle of a call.
       throw new AttemptFailure(
         `sent a stream event that is not whole JSON: ${serverWords(data)}.`,
@@ -77,7 +77,7 @@ function readWhole(body: string, reply: ReplyAccumulator): ModelReply {
 function afterFailure(failure: unknown, reply: ReplyAccumulator): ModelReply {
   if (!(failure instanceof AttemptFailure)) throw failure;
   // Only the usage can follow a finish_reason, so losing the connection then loses nothing.
-  if (reply.finishReason !== null) return reply.finish(null);
+  if (reply.isFinished) return reply.finish(null);
   if (reply.hasContent) return reply.finish(`The reply was cut off: the server ${failure.message}`);
   throw failure;
 }

@@ -63,6 +63,8 @@ export class ReplyAccumulator {
   #usage: Usage | null = null;
   finishReason: string | null = null;
   hasChoice = false;
+  /** A finish_reason has come, and no content since. */
+  isFinished = false;
 
   constructor(toolNames: readonly string[], onDelta: OnDelta) {
     this.#onDelta = (channel, text) => text && onDelta(channel, text);
@@ -84,9 +86,11 @@ export class ReplyAccumulator {
     if (!choice) return;
 
     const { delta, message } = choice;
-    const hasDelta = isJsonObject(delta) && Object.values(delta).some(Boolean);
+    const hasDelta =
+      isJsonObject(delta) && Object.entries(delta).some(([key, value]) => key !== 'role' && value);
     if (isJsonObject(message) && !hasDelta && !this.hasContent) this.#addMessage(message, true);
     else if (isJsonObject(delta)) this.#addMessage(delta, false);
+    this.isFinished = Boolean(choice.finish_reason) || (this.isFinished && !hasDelta);
     // A later "stop" must not hide that the reply was cut off.
     if (this.finishReason === null || cutOffBy(this.finishReason) === null) {
       this.finishReason = stringOr(choice.finish_reason) || this.finishReason;

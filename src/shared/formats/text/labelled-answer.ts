@@ -7,7 +7,7 @@ import { Unreadable, type Outcome, type Reading } from './reading.ts';
 export const FENCED_REPLY = repaired('The reply was in a code fence, which was ignored.');
 
 function startsNewStep(reading: Reading, label: Label, next: Label | undefined): boolean {
-  if (!isFirm(label)) return false;
+  if (!isFirm(label) || reading.slice(label).startsWith('>')) return false;
   if (label.kind === 'answer') return label.plain;
   if (label.kind !== 'action' || next?.kind !== 'input') return false;
   const line = firstLine(reading.text, reading.trim(label.end, next.start));
@@ -16,7 +16,7 @@ function startsNewStep(reading: Reading, label: Label, next: Label | undefined):
 
 /**
  * An answer may say "Action:" or "Observation:" like any other words. It ends only where the model
- * plainly runs on: at a whole call of an offered tool or a second answer, outside any code fence.
+ * plainly runs on: at a whole call of an offered tool or a second answer, outside quotations and code.
  */
 function answerEnd(reading: Reading, start: number): number {
   const labels = reading.labels.filter((label) => label.start >= start);

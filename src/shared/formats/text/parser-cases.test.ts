@@ -1,6 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../registry.ts';
-import lines from '../testing/parser-cases.jsonl?raw';
 import {
   expectationOf,
   parseLines,
@@ -18,6 +18,8 @@ interface Case {
   expect: Expectation;
   warn: boolean;
 }
+
+const lines = readFileSync(new URL('../testing/parser-cases.jsonl', import.meta.url), 'utf8');
 
 test.each(parseLines<Case>(lines))('$id', ({ format, output, expect: expected, warn }) => {
   for (const text of [output, output.replaceAll('\n', '\r\n'), `\n${output}\n`]) {
