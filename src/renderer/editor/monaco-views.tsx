@@ -104,9 +104,8 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
       ...BASE_OPTIONS,
       readOnly: true,
       domReadOnly: true,
-      originalAriaLabel: `${label}, before`,
-      modifiedAriaLabel: `${label}, after`,
       renderSideBySide: sideBySide,
+      compactMode: !sideBySide,
       useInlineViewWhenSpaceIsLimited: false,
       diffWordWrap: 'on',
       ignoreTrimWhitespace: false,
@@ -119,6 +118,12 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
     });
     const viewModel = created.createViewModel(pair);
     created.setModel(viewModel);
+    // Labels that are given at creation are lost when the model is set.
+    created.updateOptions({
+      originalAriaLabel: `${label}, before`,
+      modifiedAriaLabel: `${label}, after`,
+    });
+    if (!sideBySide) created.getOriginalEditor().updateOptions({ tabIndex: -1 });
     models.current = pair;
     const sides = [created.getOriginalEditor(), created.getModifiedEditor()];
     const stopListening = closeFindOnEscape(host.current, sides);
