@@ -119,10 +119,11 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
     const viewModel = created.createViewModel(pair);
     created.setModel(viewModel);
     // Labels that are given at creation are lost when the model is set.
-    created.updateOptions({
+    const labels: editor.IDiffEditorConstructionOptions = {
       originalAriaLabel: `${label}, before`,
       modifiedAriaLabel: `${label}, after`,
-    });
+    };
+    created.updateOptions(labels);
     if (!sideBySide) created.getOriginalEditor().updateOptions({ tabIndex: -1 });
     models.current = pair;
     const sides = [created.getOriginalEditor(), created.getModifiedEditor()];
