@@ -149,6 +149,8 @@ export const traceEventSchema = z.discriminatedUnion('type', [
 
   // A model or tool attempt failed, and another follows. Deltas before it are void.
   stepEvent('step.retried', { attempt: z.number(), reason: z.string(), waitMs: z.number() }),
+  // Something that only the loop could know, such as a schema that it could not check against.
+  stepEvent('step.noted', { notes: z.array(noteSchema) }),
   // The run stopped while this step was open.
   stepEvent('step.abandoned', { status: z.enum(['cancelled', 'interrupted']) }),
 

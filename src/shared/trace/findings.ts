@@ -10,6 +10,8 @@ function notesOf(event: TraceEvent): readonly Note[] {
   switch (event.type) {
     case 'model.ended':
       return event.decision.notes;
+    case 'step.noted':
+      return event.notes;
     case 'model.failed':
       return [{ code: 'model-error', severity: 'error', message: event.error }];
     case 'discovery.ended':

@@ -1,0 +1,17 @@
+import type { Agent } from '../../shared/agent/agent.ts';
+import type { Format } from '../../shared/formats/format.ts';
+import type { Conversation } from './conversation.ts';
+import type { EventSink, Gate, Model, Toolbox } from './ports.ts';
+
+/** All that the loop is handed. It knows no wire format, no database and no user. */
+export interface LoopParts {
+  agent: Agent;
+  format: Format;
+  model: Model;
+  toolbox: Toolbox;
+  /** Must apply each event to `conversation`. */
+  sink: EventSink;
+  conversation: Conversation;
+  gate: Gate;
+  signal: AbortSignal;
+}

@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from 'node:util';
+import { AGENT_DEFAULTS } from '../../shared/agent/agent.ts';
+import { FORMATS } from '../../shared/formats/registry.ts';
+import { clip } from '../../shared/text.ts';
+import { stepIdOf, type EventDraft } from '../../shared/trace/event.ts';
+import { foldStep } from '../../shared/trace/fold.ts';
+import { textMessage } from '../../shared/trace/message.ts';
+import { isOpen, type Step } from '../../shared/trace/step.ts';
+import { createModel } from '../models/create-model.ts';
+import { Masker } from '../secrets/masker.ts';
+import type { Store } from '../store/store.ts';
+import { createToolbox } from '../tools/toolbox.ts';
+import { createApprovalGate, type AskUser } from './approval-gate.ts';
+import { Conversation, CONVERSATION_EVENT_TYPES } from './conversation.ts';
+import { runLoop } from './loop.ts';
+import type { EventSink, Toolbox } from './ports.ts';
+import { Recorder } from './recorder.ts';
+import type { RunPlan } from './run-plan.ts';
+
+const TITLE_LENGTH = 120;
+
+export interface RunControls {
+  ask: AskUser | null;
+  signal: AbortSignal;
+}
+
+export function createTrace(
+  store: Store,
+  plan: RunPlan,
+  prompt: string,
+  rerunOf: string | null,
+): Promise<string> {
+  const title = clip(new Masker(plan.secrets).text(prompt), TITLE_LENGTH);
+  return store.create({ title, agentPath: plan.agentPath, rerunOf });
+}
+
+async function loadConversation(store: Store, id: string): Promise<Conversation> {
+  const conversation = new Conversation();
+  const events = await store.events(id, { types: [...CONVERSATION_EVENT_TYPES] });
+  const step = events.findLast((event) => event.type === 'model.ended')?.step;
+  const contexts = step ? await store.events(id, { step, types: ['model.context'] }) : [];
+  for (const event of [...events, ...contexts]) conversation.apply(event);
+  return conversation;
+}
+
+const connectionSettings = ({ agent, baseFolder, secrets }: RunPlan) => [
+  agent.mcpServers,
+  agent.timeouts?.toolSeconds,
+  baseFolder,
+  secrets,
+];
+
+/** One trace's recorder and servers. It outlives a run, so a follow-up finds the servers' state. */
+export class Session implements EventSink {
+  readonly #store: Store;
+  readonly #traceId: string;
+  readonly #firstPlan: RunPlan;
+  readonly #recorder: Recorder;
+  readonly #toolbox: Toolbox;
+  readonly #openSteps = new Map<string | null, Step>();
+  #conversation = new Conversation();
+
+  constructor(store: Store, traceId: string, plan: RunPlan) {
+    this.#store = store;
+    this.#traceId = traceId;
+    this.#firstPlan = plan;
+    this.#recorder = new Recorder(
+      (events) => store.append(traceId, events),
+      new Masker(plan.secrets),
+    );
+    this.#toolbox = createToolbox({
+      servers: plan.agent.mcpServers ?? {},
+      baseFolder: plan.baseFolder,
+      sink: this,
+      toolTimeoutMs: (plan.agent.timeouts?.toolSeconds ?? AGENT_DEFAULTS.toolTimeoutSeconds) * 1000,
+    });
+  }
+
+  canRun(plan: RunPlan): boolean {
+    return isDeepStrictEqual(connectionSettings(plan), connectionSettings(this.#firstPlan));
+  }
+
+  record(event: EventDraft): void {
+    const recorded = { ...event, at: null, seq: 0 };
+    const step = foldStep(this.#openSteps.get(stepIdOf(recorded)), recorded);
+    if (step && isOpen(step)) this.#openSteps.set(step.id, step);
+    else if (step) this.#openSteps.delete(step.id);
+    this.#conversation.apply(event);
+    this.#recorder.record(event);
+  }
+
+  committed(): Promise<void> {
+    return this.#recorder.committed();
+  }
+
+  /** This process must own the trace. Rejects only when the run could not be recorded. */
+  async run(plan: RunPlan, prompt: string, controls: RunControls): Promise<void> {
+    try {
+      await this.#run(plan, prompt, controls);
+    } catch (error) {
+      await this.#store.interrupt(this.#traceId).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  async #run(plan: RunPlan, prompt: string, { ask, signal }: RunControls): Promise<void> {
+    const { agent, apiKey, approve, snapshot } = plan;
+    const format = FORMATS[plan.format];
+    const conversation = await loadConversation(this.#store, this.#traceId);
+    this.#conversation = conversation;
+    const timeoutMs = (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000;
+    const model = createModel({ settings: agent.model, format: format.id, apiKey, timeoutMs });
+    const gate = createApprovalGate({ agent, mode: approve, ask, conversation, sink: this });
+
+    const template = format.defaultTemplate && (agent.template ?? format.defaultTemplate);
+    this.record({ type: 'run.started', agent: snapshot, template, approve });
+    const ending = await runLoop(
+      { agent, format, model, toolbox: this.#toolbox, sink: this, conversation, gate, signal },
+      textMessage('user', prompt),
+    );
+    for (const { id } of this.#openSteps.values()) {
+      this.record({ type: 'step.abandoned', step: id, status: 'cancelled' });
+    }
+    this.record({ type: 'run.ended', ...ending });
+    await this.committed();
+  }
+
+  async close(): Promise<void> {
+    await this.#toolbox.close();
+    // Only the servers' last words can be left, and the trace may be deleted by now.
+    await this.committed().catch(() => undefined);
+  }
+}

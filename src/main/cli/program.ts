@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { approveModeSchema, formatIdSchema } from '../../shared/agent/agent.ts';
+import { InputError } from '../../shared/errors.ts';
+import { dataFolder } from '../data-folder.ts';
+import { VERSION } from '../version.ts';
+import type { RunOptions } from './run.ts';
+import { exportTrace, importFiles, importTraces, list, reindex, show } from './traces.ts';
+
+// The loop, the server and the example server are slow to load, so only their commands load them.
+
+const DEFAULT_LIST_LIMIT = 50;
+const MAX_PORT = 65_535;
+
+function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range = max === Number.MAX_SAFE_INTEGER ? `${min} or more` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Give a whole number, ${range}.`);
+  };
+}
+
+async function openWithFiles(files: string[]): Promise<void> {
+  const word = files.find((file) => /^[\w-]+$/.test(file) && !existsSync(file));
+  if (word)
+    throw new InputError(`"${word}" is neither a command nor a file. See "loopscope --help".`);
+  const imported = files.length > 0 ? await importFiles(files) : [];
+  if (imported.length < files.length) return;
+  const { openApp } = await import('./open-app.ts');
+  await openApp({ home: dataFolder(), traceId: imported.at(-1)?.id });
+}
+
+export function createProgram(): Command {
+  const program = new Command('loopscope')
+    .description('A local debugger for tool-calling agents. Without a command, opens the app.')
+    .version(VERSION)
+    .exitOverride()
+    .helpCommand(true)
+    .argument('[files...]', 'trace files to import and show')
+    .addHelpText('after', '\nLOOPSCOPE_HOME names the data folder.')
+    .action(openWithFiles);
+
+  const command = (usage: string, description: string, example: string) =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', `\nExample:\n  loopscope ${example}`);
+
+  command('serve', 'serve the app to a browser', 'serve --port 0 --no-open --json')
+    .option('--port <port>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, MAX_PORT))
+    .option('--no-open', 'do not open a browser')
+    .option('--json', 'print {url, origin, token} in one line when ready', false)
+    .action(async (options: { port?: number; open: boolean; json: boolean }) => {
+      const { serve } = await import('./serve.ts');
+      await serve({ ...options, home: dataFolder() });
+    });
+
+  command(
+    'run <agent> <prompt>',
+    'run an agent file and record the run',
+    'run resources/examples/weather.agent.json "What is the weather in Oslo?"',
+  )
+    .addOption(
+      new Option('--format <format>', "use this format, not the agent's").choices(
+        formatIdSchema.options,
+      ),
+    )
+    .addOption(
+      new Option('--approve <mode>', 'what runs unasked: read-only tools, all calls or none')
+        .choices(approveModeSchema.options)
+        .default('safe'),
+    )
+    .option('--json', 'print the report')
+    .action(async (agent: string, prompt: string, options: RunOptions) => {
+      const { run } = await import('./run.ts');
+      await run(agent, prompt, options);
+    });
+
+  command('ls', 'list traces, newest first', 'ls --search umbrella')
+    .option('--search <text>', 'only traces that have all these words')
+    .option('--limit <count>', 'how many to list', wholeNumber(1), DEFAULT_LIST_LIMIT)
+    .option('--json', 'print an array')
+    .action(list);
+
+  command('show <id>', 'print a trace; a unique start of its id will do', 'show 3fa8 --request 1')
+    .option('--request <n>', 'print the exact body of that model call', wholeNumber(1))
+    .option('--json', 'print the report')
+    .action(show);
+
+  command('export <id>', 'write a trace as one file', 'export 3fa8 -o umbrella.loopscope')
+    .requiredOption('-o, --output <file>', 'the file to write')
+    .addOption(
+      new Option('--as <format>', 'the file format').choices(['loopscope']).default('loopscope'),
+    )
+    .option('--json', 'print {id, file}')
+    .action(exportTrace);
+
+  command('import <files...>', 'add trace files to the data folder', 'import umbrella.loopscope')
+    .option('--json', 'print {traces: [report]}')
+    .action(importTraces);
+
+  command(
+    'reindex',
+    'rebuild steps, totals and the search index from the events',
+    'reindex',
+  ).action(reindex);
+
+  command('example-server', 'run the example MCP server on stdio', 'example-server').action(
+    async () => {
+      const { serveExample } = await import('../example-server/serve.ts');
+      serveExample();
+    },
+  );
+
+  return program;
+}

@@ -1,0 +1,71 @@
+import type { ApproveMode, FormatId } from '../../shared/agent/agent.ts';
+import { InputError } from '../../shared/errors.ts';
+import { takeTurns } from '../../shared/in-turn.ts';
+import { isOpen } from '../../shared/trace/step.ts';
+import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
+import { planRun, type RunPlan } from '../agent/run-plan.ts';
+import { createTrace, Session } from '../agent/session.ts';
+import { Variables } from '../secrets/variables.ts';
+import type { Store } from '../store/store.ts';
+import { askInTerminal } from './ask-in-terminal.ts';
+import { findingLine, runFindings, stepLines, totalsLine } from './print-trace.ts';
+import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
+import { withStore } from './with-store.ts';
+
+const PROGRESS_POLL_MS = 100;
+
+export interface RunOptions {
+  format?: FormatId;
+  approve: ApproveMode;
+  json?: boolean;
+}
+
+/** Steps are read back from the store, so that nothing is shown before it is committed. */
+function stepPrinter(store: Store, id: string): () => Promise<void> {
+  const printed = new Set<string>();
+  let afterSeq = 0;
+  return async () => {
+    for (const step of await store.changedSteps({ id, afterSeq, limit: MAX_PAGE_SIZE })) {
+      afterSeq = step.lastSeq;
+      if (isOpen(step) || printed.has(step.id)) continue;
+      printed.add(step.id);
+      tell(stepLines(step, process.stderr));
+    }
+  };
+}
+
+async function runAndShow(store: Store, plan: RunPlan, prompt: string): Promise<string> {
+  const signal = stopRequested();
+  const id = await createTrace(store, plan, prompt, null);
+  const session = new Session(store, id, plan);
+  const printSteps = stepPrinter(store, id);
+  const inTurn = takeTurns();
+  // A failing store fails the run too, which reports it.
+  const showProgress = () => inTurn(printSteps).catch(() => undefined);
+  const ask = askInTerminal((question) =>
+    inTurn(() => session.committed().then(printSteps).then(question)),
+  );
+  const timer = setInterval(showProgress, PROGRESS_POLL_MS);
+  try {
+    await session.run(plan, prompt, { ask, signal });
+    return id;
+  } finally {
+    clearInterval(timer);
+    await showProgress();
+    await session.close();
+  }
+}
+
+export async function run(agentPath: string, prompt: string, options: RunOptions): Promise<void> {
+  if (prompt.trim() === '') throw new InputError('The prompt is empty.');
+  const plan = await planRun({ agentPath, ...options }, new Variables());
+  await withStore(async (store) => {
+    const id = await runAndShow(store, plan, prompt);
+    const report = await store.report(id);
+    for (const finding of runFindings(report)) tell(findingLine(finding, process.stderr));
+    tell(styled('dim', totalsLine(await store.get(id)), process.stderr));
+    if (options.json) printJson(report);
+    else if (report.answer !== null) print(printable(report.answer));
+    if (report.status !== 'ok') process.exitCode = 1;
+  });
+}

@@ -1,0 +1,41 @@
+import { once } from 'node:events';
+import openInBrowser from 'open';
+import { findRunningCore, type CoreAddress } from '../server/address.ts';
+import { print, stopRequested, tell } from './terminal.ts';
+
+export interface ServeOptions {
+  home: string;
+  port?: number | undefined;
+  open: boolean;
+  json: boolean;
+  traceId?: string | undefined;
+}
+
+async function announce(
+  { url: homeUrl, origin, token }: CoreAddress,
+  options: ServeOptions,
+): Promise<void> {
+  const page = new URL(homeUrl);
+  if (options.traceId) page.searchParams.set('trace', options.traceId);
+  const url = page.href;
+  print(options.json ? JSON.stringify({ url, origin, token }) : `Loopscope is at ${url}`);
+  if (!options.open) return;
+  await openInBrowser(url).catch(() =>
+    tell('No browser could be opened. Open that address yourself.'),
+  );
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const running = options.port === undefined ? await findRunningCore(options.home) : null;
+  if (running) {
+    tell('Loopscope is already running on this data folder.');
+    return announce(running, options);
+  }
+  const stopped = once(stopRequested(), 'abort');
+  const { startCore } = await import('../server/start.ts');
+  const core = await startCore(options);
+  await announce(core, options);
+  if (!options.json) tell('Press Ctrl-C to stop.');
+  await stopped;
+  await core.close();
+}

@@ -1,0 +1,110 @@
+import { InputError } from '../../shared/errors.ts';
+import { plural } from '../../shared/text.ts';
+import { eventsOfType } from '../../shared/trace/event.ts';
+import type { Report } from '../../shared/trace/report.ts';
+import { MAX_TRACE_FILE_BYTES } from '../../shared/trace/trace-file.ts';
+import { readBytes, writeTextFile } from '../files/text-file.ts';
+import type { Store } from '../store/store.ts';
+import { listingLines, traceText } from './print-trace.ts';
+import { print, printable, printJson, tell } from './terminal.ts';
+import { withStore } from './with-store.ts';
+
+interface Output {
+  json?: boolean;
+}
+
+export async function list({
+  search,
+  limit,
+  json,
+}: Output & { search?: string; limit: number }): Promise<void> {
+  const traces = await withStore((store) => store.list({ search, limit, offset: 0 }));
+  if (json) printJson(traces);
+  else if (traces.length > 0) print(traces.map(listingLines).join('\n'));
+  else
+    tell(
+      search ? 'No trace matches.' : 'No traces yet. Record one with "loopscope run AGENT PROMPT".',
+    );
+}
+
+async function requestBody(store: Store, id: string, callNumber: number): Promise<string> {
+  const calls = (await store.steps(id)).filter((step) => step.kind === 'model');
+  const step = calls[callNumber - 1]?.id;
+  if (step === undefined) {
+    throw new InputError(
+      `There is no model call ${callNumber}: the trace has ${plural(calls.length, 'model call')}.`,
+    );
+  }
+  const request = eventsOfType(
+    await store.events(id, { step, types: ['http.request'] }),
+    'http.request',
+  ).at(-1);
+  if (!request) throw new InputError(`No request was recorded for model call ${callNumber}.`);
+  return request.body;
+}
+
+export function show(
+  prefix: string,
+  { request, json }: Output & { request?: number },
+): Promise<void> {
+  return withStore(async (store) => {
+    const trace = await store.getByPrefix(prefix);
+    if (request !== undefined) {
+      const body = await requestBody(store, trace.id, request);
+      // A pipe gets the exact bytes, with no newline added.
+      process.stdout.write(process.stdout.isTTY ? `${printable(body)}\n` : body);
+      return;
+    }
+    const report = await store.report(trace.id);
+    if (json) printJson(report);
+    else print(traceText(trace, await store.steps(trace.id), report));
+  });
+}
+
+export function exportTrace(
+  prefix: string,
+  { output, json }: Output & { output: string },
+): Promise<void> {
+  return withStore(async (store) => {
+    const { id } = await store.getByPrefix(prefix);
+    await writeTextFile(output, (await store.export(id)).text);
+    if (json) printJson({ id, file: output });
+    else tell(printable(`Wrote ${output}`));
+  });
+}
+
+/** A file that cannot be read is reported, and does not keep the others out. */
+export function importFiles(paths: readonly string[]): Promise<Report[]> {
+  return withStore(async (store) => {
+    const reports: Report[] = [];
+    for (const path of paths) {
+      try {
+        const { id } = await store.import(
+          await readBytes(path, MAX_TRACE_FILE_BYTES),
+          path,
+          'import',
+        );
+        reports.push(await store.report(id));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        tell(`loopscope: ${printable(error.message)}`);
+        process.exitCode = 2;
+      }
+    }
+    return reports;
+  });
+}
+
+export async function importTraces(paths: string[], { json }: Output): Promise<void> {
+  const traces = await importFiles(paths);
+  if (json) printJson({ traces });
+  else for (const { id, title } of traces) print(printable(`${id}  ${title}`));
+}
+
+export function reindex(): Promise<void> {
+  return withStore(async (store) => {
+    const traces = await store.list({ limit: Number.MAX_SAFE_INTEGER, offset: 0 });
+    for (const { id } of traces) await store.rebuild(id);
+    tell(`Rebuilt ${plural(traces.length, 'trace')}.`);
+  });
+}

@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { MASK } from '../../shared/agent/masked.ts';
+import { isJsonObject } from '../../shared/json.ts';
+import { traceEventSchema, type TraceEvent } from '../../shared/trace/event.ts';
+import { textOf } from '../../shared/trace/message.ts';
+
+let eventVocabulary: string | undefined;
+
+/** A word such as "request" is no secret, and masking it would break the events' own names. */
+function isEventVocabulary(text: string): boolean {
+  eventVocabulary ??= JSON.stringify(z.toJSONSchema(traceEventSchema, { unrepresentable: 'any' }));
+  return eventVocabulary.includes(text);
+}
+
+const escapedForJson = (text: string) => JSON.stringify(text).slice(1, -1);
+
+/** A tool's JSON result inside a request body is escaped twice, and inside a stream thrice. */
+function spellingsOf(secret: string): string[] {
+  const once = escapedForJson(secret);
+  const twice = escapedForJson(once);
+  const slashed = once.replaceAll('/', '\\/');
+  return [
+    secret,
+    once,
+    twice,
+    escapedForJson(twice),
+    slashed,
+    encodeURIComponent(secret.toWellFormed()),
+  ];
+}
+
+export class Masker {
+  readonly #spellings: string[];
+
+  constructor(secrets: readonly string[]) {
+    const spellings = secrets.filter((secret) => !isEventVocabulary(secret)).flatMap(spellingsOf);
+    // Longest first, so that a secret inside another leaves none of the longer one behind.
+    this.#spellings = [...new Set(spellings)].toSorted((a, b) => b.length - a.length);
+  }
+
+  text(text: string): string {
+    return this.#spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
+  }
+
+  /** How many characters at the end could be the start of a secret that is still arriving. */
+  unfinishedLength(text: string): number {
+    const longest = this.#spellings[0]?.length ?? 0;
+    for (let length = Math.min(text.length, longest - 1); length > 0; length--) {
+      const tail = text.slice(-length);
+      if (this.#spellings.some((spelling) => spelling.startsWith(tail))) return length;
+    }
+    return 0;
+  }
+
+  #value(value: unknown): unknown {
+    if (typeof value === 'string') return this.text(value);
+    if (Array.isArray(value)) return value.map((item) => this.#value(item));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => [this.text(key), this.#value(item)]),
+    );
+  }
+
+  event(event: TraceEvent): TraceEvent {
+    if (this.#spellings.length === 0) return event;
+    const masked = this.#value(event) as TraceEvent;
+    if ('step' in event && 'step' in masked) masked.step = event.step;
+    if ('parent' in event && 'parent' in masked) masked.parent = event.parent;
+    if (event.type === 'model.ended' && masked.type === 'model.ended') {
+      const reply = textOf(event.message.parts);
+      const moved = (offset: number) => this.text(reply.slice(0, offset)).length;
+      for (const span of masked.decision.spans) {
+        span.start = moved(span.start);
+        span.end = moved(span.end);
+      }
+    }
+    if (masked.type === 'http.response' && masked.encoding === 'base64') {
+      const bytes = Buffer.from(masked.body, 'base64').toString('latin1');
+      masked.body = Buffer.from(this.text(bytes), 'latin1').toString('base64');
+    }
+    return masked;
+  }
+}

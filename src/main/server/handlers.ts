@@ -1,0 +1,84 @@
+import { dirname } from 'node:path';
+import type { CallArguments, CallName, CallOutput } from '../../shared/api/contract.ts';
+import { InputError, messageOf } from '../../shared/errors.ts';
+import type { AgentLibrary } from '../agent/agent-library.ts';
+import { resolveAgent } from '../agent/resolve-agent.ts';
+import type { Runs } from '../agent/runs.ts';
+import { listModels } from '../models/list-models.ts';
+import { Masker } from '../secrets/masker.ts';
+import type { Variables } from '../secrets/variables.ts';
+import type { Store } from '../store/store.ts';
+import { checkServer } from '../tools/check-server.ts';
+import { addSamples } from './samples.ts';
+
+/** A call with nothing to tell may return nothing. */
+type Answer<Output> = Output extends Record<string, never> ? void : Output;
+
+export type Handlers = {
+  [Name in CallName]: (input: CallArguments<Name>) => Promise<Answer<CallOutput<Name>>>;
+};
+
+export interface Services {
+  store: Store;
+  runs: Runs;
+  agents: AgentLibrary;
+  variables: Variables;
+}
+
+/** A server's refusal often quotes the key that it refused. */
+function refuseMasked(secrets: string[]): (error: unknown) => never {
+  return (error) => {
+    throw new InputError(new Masker(secrets).text(messageOf(error)));
+  };
+}
+
+export function createHandlers({ store, runs, agents, variables }: Services): Handlers {
+  return {
+    'traces.list': (query) => store.list(query),
+    'traces.get': ({ id }) => store.find(id),
+    'traces.steps': (query) => store.changedSteps(query),
+    'traces.events': ({ id, ...query }) => store.events(id, query),
+    'traces.rename': ({ id, title }) => store.rename(id, title),
+    'traces.delete': ({ id }) => runs.release(id).then(() => store.delete(id)),
+    'traces.export': ({ id }) => store.export(id),
+    'traces.import': async ({ fileName, data }) => [
+      await store.import(Buffer.from(data, 'base64'), fileName, 'import'),
+    ],
+    'traces.addSamples': () => addSamples(store),
+
+    'runs.start': async (request) => ({ id: await runs.start(request) }),
+    'runs.followUp': ({ id, prompt }) => runs.followUp(id, prompt),
+    'runs.cancel': ({ id }) => runs.cancel(id),
+    'runs.approve': async ({ id, step, answer }) => runs.approve(id, step, answer),
+    'runs.active': async () => runs.activeIds(),
+
+    'agents.list': () => agents.list(),
+    'agents.save': ({ path, agent }) =>
+      path ? agents.update(path, () => agent) : agents.create(agent),
+    'agents.add': ({ path }) => agents.add(path),
+    'agents.remove': ({ path }) => agents.remove(path),
+    'agents.editTool': ({ path, tool, edit }) => agents.editTool(path, tool, edit),
+
+    async 'servers.check'({ name, server, agentPath }) {
+      const { agent, secrets } = resolveAgent(
+        { model: { api: 'builtin' }, mcpServers: { [name]: server } },
+        variables,
+      );
+      const baseFolder = agentPath ? dirname(agentPath) : agents.folder;
+      return checkServer({ name, server: agent.mcpServers?.[name] ?? server, baseFolder }).catch(
+        refuseMasked(secrets),
+      );
+    },
+    async 'models.list'(model) {
+      const { agent, apiKey, secrets } = resolveAgent(
+        { model: { api: 'chat', ...model } },
+        variables,
+      );
+      return listModels({ baseUrl: agent.model.baseUrl ?? '', apiKey }).catch(
+        refuseMasked(secrets),
+      );
+    },
+    'keys.status': async ({ name }) => variables.sourceOf(name),
+    'keys.remember': async ({ name, value }) => variables.remember(name, value),
+  };
+}

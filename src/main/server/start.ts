@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { InputError, messageOf } from '../../shared/errors.ts';
+import { AgentLibrary } from '../agent/agent-library.ts';
+import { Runs } from '../agent/runs.ts';
+import { errorCode } from '../files/text-file.ts';
+import { Variables } from '../secrets/variables.ts';
+import { openStore, type Store } from '../store/store.ts';
+import { coreAddress, DEFAULT_PORT, saveAddress, tokenFor, type CoreAddress } from './address.ts';
+import { ChangeFeed } from './change-feed.ts';
+import { createHandlers } from './handlers.ts';
+import { createRoutes } from './routes.ts';
+
+const HOST = '127.0.0.1';
+
+export interface CoreOptions {
+  home: string;
+  /** Without one, the default port, or a free one when that is taken. */
+  port?: number | undefined;
+}
+
+export interface Core extends CoreAddress {
+  /** Cancels the runs and ends their servers. */
+  close(): Promise<void>;
+}
+
+function onFault(error: unknown): void {
+  process.stderr.write(`loopscope: ${messageOf(error)}\n`);
+}
+
+async function listen(server: Server, port: number | undefined): Promise<number> {
+  try {
+    await once(server.listen(port ?? DEFAULT_PORT, HOST), 'listening');
+  } catch (error) {
+    if (port === undefined) return listen(server, 0);
+    const cause = errorCode(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
+    throw new InputError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+  }
+  const address = server.address();
+  if (address === null || typeof address === 'string') throw new Error('The server has no port.');
+  return address.port;
+}
+
+async function serveStore(store: Store, { home, port }: CoreOptions): Promise<Core> {
+  const variables = new Variables();
+  const runs = new Runs(store, variables, onFault);
+  const agents = new AgentLibrary(home, store);
+  await agents.prepare();
+
+  const token = tokenFor(home);
+  const handlers = createHandlers({ store, runs, agents, variables });
+  const feed = new ChangeFeed(store, await store.latestCursor());
+  const routes = createRoutes({ token, handlers, feed, onFault });
+  // The model and MCP clients in this process need Node's own Request and Response.
+  const server = createServer(getRequestListener(routes.fetch, { overrideGlobalObjects: false }));
+  const address = coreAddress(`http://${HOST}:${await listen(server, port)}`, token);
+  saveAddress(home, address);
+
+  return {
+    ...address,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await runs.close();
+      await store.close();
+    },
+  };
+}
+
+export async function startCore(options: CoreOptions): Promise<Core> {
+  const store = await openStore(options.home);
+  try {
+    return await serveStore(store, options);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

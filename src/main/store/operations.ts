@@ -1,0 +1,124 @@
+import type { CallArguments } from '../../shared/api/contract.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { TraceEvent } from '../../shared/trace/event.ts';
+import { buildReport, REPORT_EVENT_TYPES } from '../../shared/trace/report.ts';
+import { changesAfter, latestCursor } from './changes.ts';
+import { openDatabase } from './database.ts';
+import {
+  ALL_ROWS,
+  appendEvents,
+  interruptRun,
+  readEvents,
+  readSteps,
+  rebuildTrace,
+  type EventQuery,
+} from './event-log.ts';
+import { Owners } from './owners.ts';
+import {
+  deleteTrace,
+  findTrace,
+  insertTrace,
+  listTraces,
+  ownedTraces,
+  renameTrace,
+  requireTrace,
+  setOwner,
+  summaryOf,
+  traceByPrefix,
+  type NewTrace,
+  type TraceRow,
+} from './traces.ts';
+import { exportTrace, importTrace, newTraceId, parseTraceBytes } from './transfer.ts';
+
+/** All that can be asked of the store. Each operation is one transaction, and blocks. */
+export function openOperations(home: string) {
+  const db = openDatabase(home);
+  const owners = new Owners(home);
+
+  const reading = <Result>(id: string, work: (trace: TraceRow) => Result) =>
+    db.read(() => work(requireTrace(db, id)));
+  const writing = <Result>(id: string, work: (trace: TraceRow) => Result) =>
+    db.write(() => work(requireTrace(db, id)));
+  const orderedSteps = (trace: TraceRow) =>
+    readSteps(db, trace).toSorted((a, b) => a.firstSeq - b.firstSeq);
+  const addAgentFile = (path: string) =>
+    void db.run('INSERT OR IGNORE INTO agent_files VALUES (?)', path);
+
+  function interruptOrphans(): void {
+    for (const { id, owner } of ownedTraces(db)) {
+      if (owner === null || owners.isAlive(owner)) continue;
+      db.write(() => findTrace(db, id)?.owner === owner && interruptRun(db, id));
+      owners.forget(owner);
+    }
+  }
+
+  function requireIdle(trace: TraceRow): void {
+    if (trace.owner !== null) throw new InputError('This trace is still running. Stop it first.');
+  }
+
+  return {
+    list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
+    find(id: string) {
+      const trace = findTrace(db, id);
+      return trace ? summaryOf(trace) : null;
+    },
+    get: (id: string) => reading(id, summaryOf),
+    getByPrefix: (prefix: string) => summaryOf(traceByPrefix(db, prefix)),
+    changedSteps: ({ id, afterSeq, limit }: CallArguments<'traces.steps'>) =>
+      reading(id, (trace) => readSteps(db, trace, afterSeq, limit)),
+    steps: (id: string) => reading(id, orderedSteps),
+    events: (id: string, query: Partial<EventQuery> = {}) =>
+      reading(id, (trace) => readEvents(db, trace, { afterSeq: 0, limit: ALL_ROWS, ...query })),
+    report: (id: string) =>
+      reading(id, (trace) => {
+        const query = { types: [...REPORT_EVENT_TYPES], afterSeq: 0, limit: ALL_ROWS };
+        return buildReport(summaryOf(trace), orderedSteps(trace), readEvents(db, trace, query));
+      }),
+
+    /** This process owns the new trace until a `run.ended` is appended. */
+    create: (trace: Omit<NewTrace, 'id' | 'source'>) =>
+      db.write(() => {
+        if (trace.agentPath !== null) addAgentFile(trace.agentPath);
+        return insertTrace(db, { ...trace, id: newTraceId(), source: 'run' }, owners.self()).id;
+      }),
+    /** Takes a finished trace for another run. */
+    claim: (id: string) =>
+      writing(id, (trace) => {
+        requireIdle(trace);
+        setOwner(db, trace, owners.self());
+      }),
+    append: (id: string, events: TraceEvent[]) => db.write(() => appendEvents(db, id, events)),
+    interrupt: (id: string) => db.write(() => interruptRun(db, id)),
+    interruptOrphans,
+
+    rename: (id: string, title: string) => writing(id, (trace) => renameTrace(db, trace, title)),
+    delete(id: string) {
+      writing(id, (trace) => {
+        requireIdle(trace);
+        deleteTrace(db, trace);
+      });
+      db.releaseFreePages();
+    },
+    rebuild: (id: string) => writing(id, (trace) => rebuildTrace(db, trace)),
+    export: (id: string) => reading(id, (trace) => exportTrace(db, trace)),
+    import(bytes: Uint8Array, name: string, source: 'import' | 'sample') {
+      const file = parseTraceBytes(bytes, name);
+      return summaryOf(db.write(() => importTrace(db, file, source)));
+    },
+
+    latestCursor: () => latestCursor(db),
+    changesAfter: (cursor: number) => changesAfter(db, cursor),
+
+    agentFiles: () =>
+      db.all<{ path: string }>('SELECT path FROM agent_files').map(({ path }) => path),
+    addAgentFile,
+    removeAgentFile: (path: string) => void db.run('DELETE FROM agent_files WHERE path = ?', path),
+
+    close() {
+      db.close();
+      owners.close();
+    },
+  };
+}
+
+export type Operations = ReturnType<typeof openOperations>;

@@ -1,0 +1,113 @@
+import type { CallArguments } from '../../shared/api/contract.ts';
+import { InputError } from '../../shared/errors.ts';
+import { EMPTY_TOTALS } from '../../shared/trace/fold.ts';
+import type { TraceListing, TraceSummary, TraceTotals } from '../../shared/trace/summary.ts';
+import { noteChange } from './changes.ts';
+import { dropContentsOf } from './contents.ts';
+import type { Database } from './database.ts';
+import { parseSearch } from './search-text.ts';
+import { firstMatches, indexTitle, matchingTraces, unindexEvents } from './search.ts';
+
+export type NewTrace = Pick<TraceSummary, 'id' | 'title' | 'source' | 'agentPath' | 'rerunOf'>;
+
+export interface TraceRow extends NewTrace {
+  key: number;
+  addedAt: number;
+  /** The process that is running it. */
+  owner: string | null;
+  totals: string;
+}
+
+const SELECT_TRACES = `
+  SELECT key, id, title, source, agent_path AS agentPath, rerun_of AS rerunOf,
+    added_at AS addedAt, owner, totals
+  FROM traces`;
+
+export function totalsOf(row: TraceRow): TraceTotals {
+  return JSON.parse(row.totals);
+}
+
+export function summaryOf(row: TraceRow): TraceSummary {
+  const { id, title, source, agentPath, rerunOf, addedAt } = row;
+  return { id, title, ...totalsOf(row), source, agentPath, rerunOf, addedAt };
+}
+
+export function findTrace(db: Database, id: string): TraceRow | undefined {
+  return db.get(`${SELECT_TRACES} WHERE id = ?`, id);
+}
+
+export function requireTrace(db: Database, id: string): TraceRow {
+  const row = findTrace(db, id);
+  if (!row) throw new InputError(`There is no trace ${id}. It may have been deleted.`);
+  return row;
+}
+
+export function traceByPrefix(db: Database, prefix: string): TraceRow {
+  const rows = db.all<TraceRow>(
+    `${SELECT_TRACES} WHERE id >= :prefix AND id < :prefix || char(1114111) ORDER BY id LIMIT 4`,
+    { prefix },
+  );
+  const [first, second] = rows;
+  if (!first || prefix === '') {
+    throw new InputError(`No trace has an id that starts with "${prefix}". See "loopscope ls".`);
+  }
+  if (second && first.id !== prefix) {
+    const ids = rows.map((row) => row.id).join(', ');
+    throw new InputError(
+      `Several traces start with "${prefix}", such as ${ids}. Give more of the id.`,
+    );
+  }
+  return first;
+}
+
+export function ownedTraces(db: Database): TraceRow[] {
+  return db.all(`${SELECT_TRACES} WHERE owner IS NOT NULL`);
+}
+
+export function listTraces(
+  db: Database,
+  { search = '', limit, offset }: CallArguments<'traces.list'>,
+): TraceListing[] {
+  const terms = parseSearch(search);
+  // Punctuation is not indexed, so a search for nothing else looks in the titles.
+  const filter =
+    terms.length > 0 ? matchingTraces(terms) : { sql: 'instr(title, ?)', values: [search.trim()] };
+  const rows = db.all<TraceRow>(
+    `${SELECT_TRACES} WHERE ${filter.sql} ORDER BY key DESC LIMIT ? OFFSET ?`,
+    ...filter.values,
+    limit,
+    offset,
+  );
+  const matches = firstMatches(db, terms.length > 0 ? rows.map((row) => row.key) : [], terms);
+  return rows.map((row) => ({ ...summaryOf(row), match: matches.get(row.key) ?? null }));
+}
+
+export function insertTrace(db: Database, trace: NewTrace, owner: string | null): TraceRow {
+  db.run(
+    `INSERT INTO traces (id, title, source, agent_path, rerun_of, added_at, owner, totals)
+     VALUES (:id, :title, :source, :agentPath, :rerunOf, :addedAt, :owner, :totals)`,
+    { ...trace, addedAt: Date.now(), owner, totals: JSON.stringify(EMPTY_TOTALS) },
+  );
+  const row = requireTrace(db, trace.id);
+  indexTitle(db, row.key, row.title);
+  noteChange(db, row.id);
+  return row;
+}
+
+export function setOwner(db: Database, row: TraceRow, owner: string | null): void {
+  db.run('UPDATE traces SET owner = ? WHERE key = ?', owner, row.key);
+}
+
+export function renameTrace(db: Database, row: TraceRow, title: string): void {
+  db.run('UPDATE traces SET title = ? WHERE key = ?', title, row.key);
+  indexTitle(db, row.key, title);
+  noteChange(db, row.id);
+}
+
+export function deleteTrace(db: Database, row: TraceRow): void {
+  dropContentsOf(db, row.key);
+  unindexEvents(db, row.key);
+  indexTitle(db, row.key, null);
+  db.run('DELETE FROM traces WHERE key = ?', row.key);
+  noteChange(db, row.id);
+}

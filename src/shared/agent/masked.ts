@@ -1,0 +1,2 @@
+/** Stands in the record wherever a secret stood. */
+export const MASK = '[masked]';
