@@ -1,6 +1,7 @@
 import { LongText } from './text-block.tsx';
 import './json-tree.css';
 
+const MAX_HANG = 16;
 const TOKEN = /("(?:[^"\\\n]|\\.)*"?|-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b)/;
 
 function typeOf(token: string, following = ''): string {
@@ -21,13 +22,27 @@ function colour(text: string) {
   );
 }
 
+/** A line that wraps goes on under its own indent, so that the nesting stays readable. */
+function hang(line: string, index: number) {
+  const indent = `${Math.min(MAX_HANG, line.search(/[^ ]|$/))}ch`;
+  return (
+    <div key={index} style={{ paddingLeft: indent, textIndent: `-${indent}` }}>
+      {colour(line)}
+    </div>
+  );
+}
+
 /** Colours JSON without changing a character of it, valid or not. */
 export function JsonText({ text, lines = 24 }: { text: string; lines?: number }) {
   if (text === '') return <p className="absent">Empty text</p>;
   return (
     <div className="text-block">
       <LongText text={text} lines={lines}>
-        {(shown) => <div className="json-tree verbatim mono">{colour(shown)}</div>}
+        {(shown) => (
+          <div className="json-tree json-text verbatim mono">
+            {shown.split(/(?<=\n)/).map(hang)}
+          </div>
+        )}
       </LongText>
     </div>
   );

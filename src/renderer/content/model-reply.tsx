@@ -10,17 +10,28 @@ import { streamedReply } from './streamed-reply.ts';
 import { TextBlock } from './text-block.tsx';
 
 const STREAMED_LINES = 200;
+const SHORT_REASONING_LENGTH = 200;
 
 export function reasoningOf({ parts }: Message): string {
   return parts.flatMap((part) => (part.type === 'reasoning' ? [part.text] : [])).join('\n');
 }
 
-export function Reasoning({ text, streaming = false }: { text: string; streaming?: boolean }) {
+interface ReasoningProps {
+  text: string;
+  streaming?: boolean;
+  openIfShort?: boolean;
+}
+
+export function Reasoning({ text, streaming = false, openIfShort = false }: ReasoningProps) {
   if (text.trim() === '') return null;
   // One line that follows the stream, so that nothing below it moves when the answer begins.
   const preview = streaming ? `…${clip(text.slice(-80), 80)}` : clip(text, 200);
   return (
-    <Fold summary="Reasoning" preview={preview}>
+    <Fold
+      summary="Reasoning"
+      preview={preview}
+      defaultOpen={openIfShort && text.length <= SHORT_REASONING_LENGTH}
+    >
       <div className="aside">
         <TextBlock text={text} lines={STREAMED_LINES} prose />
       </div>

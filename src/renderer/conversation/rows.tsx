@@ -16,7 +16,8 @@ import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx
 import { Selectable } from './selectable.tsx';
 import type { Row } from './transcript.ts';
 
-const RESULT_LINES = 5;
+const RESULT_LINES = 3;
+const BROKEN_REPLY_LINES = 8;
 
 interface StepRowProps {
   traceId: string;
@@ -77,7 +78,7 @@ function Reply({ ended: { message, decision } }: { ended: EventOf<'model.ended'>
       <Reasoning text={[reasoningOf(message), ...thinking].join('\n').trim()} />
       {decision.kind === 'error' && text && (
         <div className="well">
-          <TextBlock text={text} lines={RESULT_LINES} />
+          <TextBlock text={text} lines={BROKEN_REPLY_LINES} />
         </div>
       )}
       {decision.kind !== 'error' && decision.text && <Markdown text={decision.text} />}

@@ -1,7 +1,7 @@
 import { Clock, SearchX, X } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
-import type { Step, StepKind } from '../../shared/trace/step.ts';
+import type { StepKind } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { useStepAt } from '../content/at-playhead.ts';
 import { StepDuration } from '../content/step-duration.tsx';
@@ -9,11 +9,11 @@ import type { PaneProps } from '../state/pane.ts';
 import { selectStep, setPlayhead, useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { EmptyState, LoadFailed } from '../ui/display.tsx';
-import { KindIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+import { KindIcon } from '../ui/step-icons.tsx';
 import { ApprovalView } from './approval-view.tsx';
 import { DiscoveryView } from './discovery-view.tsx';
 import { ModelView } from './model-view.tsx';
-import { InspectorHeader, StatusLabel } from './panel.tsx';
+import { InspectorHeader, kindLabel, StatusLabel } from './panel.tsx';
 import type { StepViewProps } from './step-view.ts';
 import { ToolView } from './tool-view.tsx';
 import { TraceOverview } from './trace-overview.tsx';
@@ -27,12 +27,6 @@ const VIEWS: Record<StepKind, ComponentType<StepViewProps>> = {
   tool: ToolView,
   approval: ApprovalView,
 };
-
-function kindLabel(step: Step, steps: readonly Step[]): string {
-  const { label } = STEP_KINDS[step.kind];
-  if (step.kind !== 'model' && step.kind !== 'user') return label;
-  return `${label} ${steps.filter(({ kind }) => kind === step.kind).indexOf(step) + 1}`;
-}
 
 function StepInspector({ step, ...props }: StepViewProps) {
   const now = useStepAt(step);

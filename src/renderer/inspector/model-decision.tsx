@@ -78,7 +78,11 @@ export function ModelDecision({ trace, steps, step, events, onShowTools }: Model
   const [ended] = eventsOfType(events, 'model.ended');
   const textFormat = eventsOfType(events, 'model.started').some(({ format }) => format !== 'tools');
   const decision = ended?.decision;
-  const actions = decision && decision.kind !== 'error' && (
+  const unusable = decision?.kind === 'error';
+  const parsed = ended && textFormat && (
+    <ParsedReply text={textOf(ended.message.parts)} spans={ended.decision.spans} />
+  );
+  const actions = decision && !unusable && (
     <>
       <TextButton onClick={onShowTools}>
         {decision.kind === 'calls' ? 'Expected another tool?' : 'Expected a tool call?'}
@@ -88,10 +92,12 @@ export function ModelDecision({ trace, steps, step, events, onShowTools }: Model
   );
   return (
     <>
+      {/* Where parsing broke matters more than what the model was told about it. */}
+      {unusable && parsed}
       <Section title={decision ? TITLES[decision.kind] : 'Reply so far'} actions={actions}>
         {ended ? (
           <>
-            <Reasoning text={reasoningOf(ended.message)} />
+            <Reasoning text={reasoningOf(ended.message)} openIfShort />
             <Outcome
               decision={ended.decision}
               callSteps={steps.filter(({ parent }) => parent === step.id)}
@@ -101,16 +107,14 @@ export function ModelDecision({ trace, steps, step, events, onShowTools }: Model
           <StreamingReply traceId={trace.id} step={step} verbatim={textFormat} />
         )}
         {ended && !textFormat && (
-          <Fold summary="The reply, verbatim" defaultOpen={ended.decision.kind === 'error'}>
+          <Fold summary="The reply, verbatim" defaultOpen={unusable}>
             <div className="well">
               <Parts parts={ended.message.parts} />
             </div>
           </Fold>
         )}
       </Section>
-      {ended && textFormat && (
-        <ParsedReply text={textOf(ended.message.parts)} spans={ended.decision.spans} />
-      )}
+      {!unusable && parsed}
       <CallMeasures step={step} finishReason={ended?.finishReason ?? null} />
       <Retries step={step} retries={eventsOfType(events, 'step.retried')} />
     </>

@@ -7,7 +7,7 @@ import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { hoverStep, selectStep } from '../state/view.ts';
 import { Callout, LoadFailed, Loading, Section, SEVERITY_TONES } from '../ui/display.tsx';
-import { KindIcon, STATUSES, StatusIcon } from '../ui/step-icons.tsx';
+import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 
 interface InspectorHeaderProps {
   icon: ReactNode;
@@ -28,6 +28,13 @@ export function InspectorHeader({ icon, title, mono, action, children }: Inspect
       {action}
     </header>
   );
+}
+
+/** `Model call 2`, or just the kind where a number would tell nothing. */
+export function kindLabel(step: Step, steps: readonly Step[]): string {
+  const { label } = STEP_KINDS[step.kind];
+  if (step.kind !== 'model' && step.kind !== 'user') return label;
+  return `${label} ${steps.filter(({ kind }) => kind === step.kind).findIndex(({ id }) => id === step.id) + 1}`;
 }
 
 export function StatusLabel({ status }: ComponentProps<typeof StatusIcon>) {
@@ -126,11 +133,17 @@ export function StepLink({ step }: { step: Step }) {
     >
       <KindIcon kind={step.kind} />
       <span className="step-link-text">
-        <span className={step.kind === 'tool' ? 'mono' : undefined}>{step.label}</span>
-        {now?.outcome && <span className="faint truncate">{now.outcome}</span>}
+        <span className="row">
+          <b className={step.kind === 'tool' ? 'spacer mono' : 'spacer'}>{step.label}</b>
+          {now && <StatusIcon status={now.status} />}
+        </span>
+        {now?.outcome && (
+          <span className="row">
+            <span className="spacer faint truncate">{now.outcome}</span>
+            <StepDuration step={now} />
+          </span>
+        )}
       </span>
-      {now && <StepDuration step={now} />}
-      {now && <StatusIcon status={now.status} />}
     </button>
   );
 }

@@ -131,7 +131,9 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
           <div className="well stack">
             <ToolSummary tool={tool} />
             <hr />
-            <SchemaTree schema={tool.parameters} openLevels={1} />
+            <div className="schema-glance">
+              <SchemaTree schema={tool.parameters} openLevels={1} />
+            </div>
           </div>
         ) : (
           <UnknownTool call={call} />

@@ -8,7 +8,7 @@ import { selectStep, useView } from '../state/view.ts';
 import { Callout, Section, SEVERITY_TONES } from '../ui/display.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings } from './agent-settings.tsx';
-import { InspectorHeader, Measures, Panel, StatusLabel } from './panel.tsx';
+import { InspectorHeader, kindLabel, Measures, Panel, StatusLabel } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import { LooseTraffic } from './traffic.tsx';
 
@@ -30,7 +30,7 @@ function TraceFindings({ steps }: Pick<PaneProps, 'steps'>) {
             onClick={() => selectStep(step.id)}
           >
             <Callout tone={SEVERITY_TONES[finding.severity]}>
-              <b>{step.label}</b>
+              <b>{step.kind === 'model' ? kindLabel(step, steps) : step.label}</b>
               {clip(finding.message, 200)}
             </Callout>
           </button>
@@ -91,6 +91,11 @@ export function TraceOverview({ trace, steps }: PaneProps) {
                 ],
               ]}
             />
+            {rewound && (
+              <p className="absent">
+                These totals are for the whole trace. Below is the state at the playhead.
+              </p>
+            )}
             <TraceFindings steps={steps} />
             <AgentSettings trace={trace} />
           </Panel>
