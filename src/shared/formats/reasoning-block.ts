@@ -1,7 +1,8 @@
 const OPENING = /<(think|thinking|reasoning|thought)>|\[THINK\]|◁think▷/gi;
 /** Some chat templates write the opening tag themselves, so the reply has only the closing one. */
 const LONE_CLOSING =
-  /^[ \t]{0,8}<\/think(?:ing)?>|<\/think(?:ing)?>(?=[ \t]{0,8}(?:$|\{|```|\*\*|Thought|Action|Final))/im;
+  /^[ \t]{0,8}<\/think(?:ing)?>|<\/think(?:ing)?>(?=[ \t]{0,8}(?:$|\{|```|\*\*|Thought|Action|Final))/gim;
+const MAX_QUOTED_TAGS = 16;
 
 export interface ReasoningBlock {
   /** Where the reply proper starts; 0 when there is no reasoning. */
@@ -22,13 +23,25 @@ function opensFence(text: string): boolean {
   return text.split('```').length % 2 === 0;
 }
 
-function loneClosingEnd(text: string): number {
-  const lone = LONE_CLOSING.exec(text);
-  if (!lone) return 0;
-  const before = text.slice(0, lone.index);
+/** Whether a tag is in a block quotation, a code fence or a JSON string. */
+function isQuoted(text: string, { 0: tag, index }: RegExpExecArray): boolean {
+  const before = text.slice(0, index);
   const line = before.slice(before.lastIndexOf('\n') + 1);
-  const isQuoted = line.startsWith('> ') || (opensFence(before) && !opensFence(text));
-  return isQuoted || before.search(OPENING) >= 0 ? 0 : lone.index + lone[0].length;
+  const endsLine = /^[ \t]*(?:[\r\n]|$)/.test(text.slice(index + tag.length));
+  const isInString = !endsLine && line.replace(/\\./g, '').split('"').length % 2 === 0;
+  return isInString || line.startsWith('> ') || (opensFence(before) && !opensFence(text));
+}
+
+function loneClosingEnd(text: string): number {
+  const lone = [...text.matchAll(LONE_CLOSING)]
+    .slice(0, MAX_QUOTED_TAGS)
+    .find((tag) => !isQuoted(text, tag));
+  return lone && text.slice(0, lone.index).search(OPENING) < 0 ? lone.index + lone[0].length : 0;
+}
+
+/** Puts what was inside each block on a line of its own. */
+export function withoutOpenings(reasoning: string): string {
+  return reasoning.replace(OPENING, '\n');
 }
 
 /**

@@ -18,6 +18,7 @@ interface OpenCall {
   pieces: string[];
   /** Its name came again after the latest fragment, which may announce another call. */
   renamed: boolean;
+  idVaries?: boolean;
   fields: ProviderFields;
 }
 
@@ -30,9 +31,21 @@ interface Listener {
 function hasWholeArguments({ pieces }: OpenCall): boolean {
   const last = pieces.at(-1) ?? '';
   if (!last.trimEnd().endsWith('}')) return false;
-  return parseJson(last) !== undefined && pieces.every((piece) => last.startsWith(piece))
-    ? true
-    : parseJson(pieces.join('')) !== undefined;
+  const isCumulative = pieces.every((piece) => last.startsWith(piece));
+  return parseJson(isCumulative ? last : pieces.join('')) !== undefined;
+}
+
+function opensObject(text: string): boolean {
+  return text.trimStart().startsWith('{');
+}
+
+/** A new id is a new call, except from a server that makes one up for every fragment. */
+function isAnotherById(call: OpenCall, { name, text }: Fragment): boolean {
+  if (!name) return text === '' && hasWholeArguments(call);
+  if (name !== call.name) return true;
+  if (call.idVaries) return opensObject(text) && hasWholeArguments(call);
+  if (text === '') return true;
+  return opensObject(text) && (call.pieces.length > 0 || parseJson(text) !== undefined);
 }
 
 /** Joins fragments of tool calls, from servers that number, name and repeat them in any way. */
@@ -115,23 +128,15 @@ export class CallAccumulator {
     return continued;
   }
 
-  #startsAnother(call: OpenCall, { id, name, text }: Fragment): boolean {
-    const opensObject = text.trimStart().startsWith('{');
-    if (id && call.id && id !== call.id) {
-      // Some servers make up a new id for every fragment of one call.
-      if (!name) return text === '' && hasWholeArguments(call);
-      return (
-        name !== call.name ||
-        text === '' ||
-        (opensObject && (call.pieces.length === 0 || hasWholeArguments(call)))
-      );
-    }
+  #startsAnother(call: OpenCall, fragment: Fragment): boolean {
+    const { id, name, text } = fragment;
+    if (id && call.id && id !== call.id) return isAnotherById(call, fragment);
     if (name && call.name && name !== call.name) {
       const joined = name.startsWith(call.name) ? name : call.name + name;
       const isGrowing = this.#toolNames.some((tool) => tool.startsWith(joined));
       return call.pieces.length > 0 || (this.#toolNames.includes(call.name) && !isGrowing);
     }
-    if (!opensObject || !(name || call.renamed) || !hasWholeArguments(call)) return false;
+    if (!opensObject(text) || !(name || call.renamed) || !hasWholeArguments(call)) return false;
     const sofar = call.pieces.join('');
     return sofar !== '{}' && text !== sofar && text !== call.pieces.at(-1);
   }
@@ -147,6 +152,7 @@ export class CallAccumulator {
 
   #continue(call: OpenCall, { id, name }: Fragment): OpenCall {
     if (id && call.id && id !== call.id) {
+      call.idVaries = true;
       this.#listener.repair("A streamed tool call's id changed on the way. The first was kept.");
     }
     call.id ||= id;

@@ -27,6 +27,7 @@ class EventReader {
     // llama.cpp has sent its errors in a field of their own.
     onError: ({ field, value }) => field === 'error' && this.#read(value ?? '', field),
   });
+  #partialLine = '';
   isDone = false;
 
   constructor(reply: ReplyAccumulator) {
@@ -34,7 +35,10 @@ class EventReader {
   }
 
   feed(text: string): void {
-    this.#parser.feed(text);
+    // The parser reports an unknown field only when it is given the whole line.
+    const end = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1;
+    if (end > 0) this.#parser.feed(this.#partialLine + text.slice(0, end));
+    this.#partialLine = end > 0 ? text.slice(end) : this.#partialLine + text;
   }
 
   #read(data: string, event: string | undefined): void {

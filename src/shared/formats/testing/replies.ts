@@ -1,8 +1,11 @@
+import { expect, test } from 'vitest';
+import type { FormatId } from '../../agent/agent.ts';
 import type { JsonObject } from '../../json.ts';
 import type { Decision } from '../../trace/decision.ts';
 import { textMessage } from '../../trace/message.ts';
 import type { ToolSignature } from '../../trace/tool.ts';
 import type { ModelReply } from '../format.ts';
+import { FORMATS } from '../registry.ts';
 
 export function toolOf(
   name: string,
@@ -54,4 +57,35 @@ export function parseLines<Case>(lines: string): Case[] {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+}
+
+export function call(name: string, values: JsonObject | null): Expectation {
+  return { kind: 'calls', calls: [{ name, arguments: values }] };
+}
+
+export function answer(text: string): Expectation {
+  return { kind: 'final', text };
+}
+
+export const OSLO = call('get_weather', { city: 'Oslo' });
+export const ERROR: Expectation = { kind: 'error' };
+
+export function marked(text: string, { spans }: Decision): string[][] {
+  return spans.map(({ role, start, end }) => [role, text.slice(start, end)]);
+}
+
+/** Tests that each text gives its decision, with a note of `code`, or with none when that is null. */
+export function checkRows(
+  format: FormatId,
+  code: string | null,
+  rows: readonly (readonly [string, Expectation])[],
+): void {
+  test.each(rows)('%j', (text, expected) => {
+    const decision = FORMATS[format].parse(textReply(text), TOOLS);
+    const codes = decision.notes.map((note) => note.code);
+    expect(expectationOf(decision)).toEqual(expected);
+    if (code === null) expect(decision.notes).toEqual([]);
+    else if (expected.kind === 'error') expect(codes).toEqual([code]);
+    else expect(codes).toContain(code);
+  });
 }

@@ -18,7 +18,7 @@ export interface ReadInput {
   end: number;
 }
 
-const FENCE_OPENING = /^```(?:[\w-]{0,20}(?=[ \t]{0,8}[\r\n])|json)?/;
+const FENCE_OPENING = /^(?:```|~~~)(?:[\w-]{0,20}(?=[ \t]{0,8}[\r\n])|json)?/;
 const WRAPPER = /^(?:`|\*\*)/;
 /** After an object that was closed too early: `{"a": 1}, "b": 2}`. */
 const MORE_MEMBERS = /^[}\]]{0,4}\s{0,40},?\s{0,40}["'][^"'\n]{1,128}["'] ?:/;
@@ -67,7 +67,11 @@ function readLiteralInput(reading: Reading, name: string, range: Range): ReadInp
   }
   const { end, value } = literal.node;
   const rest = firstLine(reading.text, { start: end, end: Math.max(end, range.end) });
-  if (reading.slice(rest).trim() !== '') return null;
+  const following = reading.slice(rest).trim();
+  if (/^,\s*["'\d[{]/.test(following)) {
+    throw new Unreadable('The input is several values with no names, not a JSON object.', range);
+  }
+  if (following !== '') return null;
   reading.note(...literal.notes);
   return accept(reading, name, value, { start: range.start, end });
 }
@@ -128,6 +132,13 @@ function readWrappedInput(
   return { call, end: reading.text.startsWith(closing, after) ? after + closing.length : end };
 }
 
+/** False for marks that close early, as in "`ls` manual", which is plain text. */
+function wraps(wrapper: string, text: string): boolean {
+  const closingAt = text.indexOf(wrapper, wrapper.length);
+  if (closingAt < 0 && wrapper === '`') return true;
+  return text[wrapper.length] === '{' || closingAt === text.length - wrapper.length;
+}
+
 /** Plain text ends at the next label, or where a fence around the whole reply closes. */
 function plainEnd(reading: Reading, start: number): number {
   const { text, labels } = reading;
@@ -151,12 +162,10 @@ export function readInput(
   const fence = FENCE_OPENING.exec(text)?.[0];
   if (fence) {
     reading.note(FENCE_REMOVED);
-    return readWrappedInput(reading, name, range.start + fence.length, '```');
+    return readWrappedInput(reading, name, range.start + fence.length, fence.slice(0, 3));
   }
   const wrapper = WRAPPER.exec(text)?.[0];
-  const isWrapped =
-    wrapper &&
-    (text[wrapper.length] === '{' || text.indexOf(wrapper, 1) === text.length - wrapper.length);
+  const isWrapped = wrapper !== undefined && wraps(wrapper, text);
   if (isWrapped) {
     reading.note(repaired(`The input was between ${wrapper} marks, which were removed.`));
     return readWrappedInput(reading, name, range.start + wrapper.length, wrapper);

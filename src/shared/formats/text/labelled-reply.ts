@@ -67,7 +67,7 @@ function readBracketedInput(reading: Reading, name: string, rest: Range): ReadIn
   const closingAt = rest.start + inside.length;
   const range = reading.trim(rest.start + 1, closingAt);
   const { call, end } = readBareInput(reading, name, range);
-  if (end > range.end || /^(["']).*\1\s*,/.test(reading.slice(range))) {
+  if (end > range.end) {
     throw new Unreadable("The action's arguments are not one JSON object.", range);
   }
   return { call, end: closingAt + 1 };

@@ -56,6 +56,10 @@ export function callWithValue(
   const problem = `The input of ${clip(name, 80)} is not a JSON object`;
   if (!reading.tools.has(name)) return { ...call, arguments: null, problem: `${problem}.` };
   const parameters = parametersFor(reading, name);
+  const isOptional = parameters.every((each) => !each.required);
+  if (isOptional && typeof value === 'string' && meansNoInput(value)) {
+    return callWithoutInput(reading, name, range);
+  }
   const parameter = soleParameter(parameters);
   if (!parameter || (Array.isArray(value) && !parameter.types.includes('array'))) {
     const names = parameters.map((each) => each.name).join(', ');

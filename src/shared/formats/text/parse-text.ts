@@ -6,7 +6,7 @@ import { newCallId } from '../call-id.ts';
 import { errorDecision } from '../error-decision.ts';
 import type { ModelReply } from '../format.ts';
 import { distinctNotes, repaired, warning } from '../notes.ts';
-import { findReasoning } from '../reasoning-block.ts';
+import { findReasoning, withoutOpenings } from '../reasoning-block.ts';
 import { findJsonAction, type JsonCandidate } from './find-json-action.ts';
 import { readJsonReply } from './json-reply.ts';
 import { readLabelledReply } from './labelled-reply.ts';
@@ -33,7 +33,7 @@ function hasDecision(text: string): boolean {
   const decides = findLabels(text).some(
     (label) => !label.loose && (label.kind === 'action' || label.kind === 'answer'),
   );
-  return decides || /["']action["']\s{0,8}:/.test(text);
+  return decides || /["']action(?:_input)?["']\s{0,8}:/.test(text);
 }
 
 /** Models mix the two grammars up, and either is read in both formats. */
@@ -115,7 +115,7 @@ function failed(
 
 function decided(reply: ModelReply, reading: Reading, outcome: Outcome): Decision {
   const text = textOf(reply.message.parts);
-  if (hasDecision(text.slice(0, reading.start))) reading.note(DRAFT);
+  if (hasDecision(withoutOpenings(text.slice(0, reading.start)))) reading.note(DRAFT);
   if (reply.message.parts.some((part) => part.type === 'call')) reading.note(NATIVE_CALL);
   if (reading.text.length < text.length) {
     const leak = text.slice(reading.text.length).trim().slice(0, 40);

@@ -26,6 +26,7 @@ export type ValueReading =
 const SPACE = /\s*/y;
 const LINE_COMMENT = /(?:\/\/|#).*/y;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const UNFINISHED_NUMBER = /(?:-|-?\d+\.|-?\d+(?:\.\d+)?[eE][+-]?)$/y;
 const WORD = /[\p{L}\p{N}_$][\p{L}\p{N}_$-]*/uy;
 const JSON_WORDS = new Map(Object.entries({ true: true, false: false, null: null }));
 const PYTHON_WORDS = new Map(Object.entries({ True: true, False: false, None: null }));
@@ -51,6 +52,7 @@ function expected(cursor: Cursor, what: string, inside: string): BrokenValue {
 }
 
 function readNumber(cursor: Cursor): number | null {
+  if (cursor.match(UNFINISHED_NUMBER)) throw cursor.unfinished('a number');
   const digits = cursor.match(NUMBER);
   if (!digits) return null;
   const number = Number(digits);
