@@ -1,7 +1,7 @@
+import { MASK } from '../../../shared/agent/masked.ts';
 import { InputError } from '../../../shared/errors.ts';
 import { clip } from '../../../shared/text.ts';
 
-const MASK = '[masked]';
 const SECRET_NAME = /authorization|cookie|(?:^|[-_])(?:api[-_]?)?(?:key|token|secret|signature)$/i;
 /** A shorter key is a placeholder such as "none", and masking it would garble ordinary words. */
 const MIN_SECRET_LENGTH = 8;
