@@ -6,7 +6,7 @@ import { TextButton } from './fold.tsx';
 import './text-block.css';
 
 /** Past this, a text opens in Monaco, which lays out only what is on screen. */
-export const MAX_INLINE_LENGTH = 40_000;
+const MAX_INLINE_LENGTH = 40_000;
 
 interface LongTextProps {
   text: string;

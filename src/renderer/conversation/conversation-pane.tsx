@@ -15,7 +15,7 @@ import { holdsStep, transcriptOf, type Row } from './transcript.ts';
 import { useFollow } from './use-follow.ts';
 import './conversation.css';
 
-const ESTIMATED_PX = { user: 70, discovery: 30, model: 60, tool: 110, approval: 30 };
+const ESTIMATED_PX = { user: 66, discovery: 30, model: 38, tool: 72, approval: 30 };
 const ESTIMATED_NOTE_PX = 36;
 
 function Transcript({ trace, rows }: Pick<PaneProps, 'trace'> & { rows: Row[] }) {

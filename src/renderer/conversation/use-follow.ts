@@ -1,5 +1,5 @@
 import type { Virtualizer } from '@tanstack/react-virtual';
-import { useEffectEvent, useLayoutEffect, useRef, type UIEvent } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef, type UIEvent, type WheelEvent } from 'react';
 
 const NEAR_END_PX = 24;
 
@@ -20,32 +20,44 @@ export function useFollow({ list, selectedIndex, growing }: Follow) {
   const lastTopPx = useRef(0);
   const selectingHere = useRef(false);
 
+  const heightPx = list.getTotalSize();
+  const viewportPx = list.scrollRect?.height;
+
   const hold = useEffectEvent(() => {
     const element = list.scrollElement;
-    if (held.current === 'end') element?.scrollTo({ top: element.scrollHeight });
-    if (held.current === 'selection' && selectedIndex >= 0) list.scrollToIndex(selectedIndex);
+    const row = list.measurementsCache[selectedIndex];
+    if (!element) return;
+    if (held.current === 'end') element.scrollTo({ top: element.scrollHeight });
+    if (held.current === 'selection' && row) {
+      const align = row.size > element.clientHeight - NEAR_END_PX ? 'start' : 'auto';
+      list.scrollToIndex(selectedIndex, { align });
+    }
   });
 
   const holdSelection = useEffectEvent(() => {
     if (selectedIndex < 0 || selectingHere.current) return;
     const startPx = list.measurementsCache[selectedIndex]?.start ?? 0;
-    const belowTop = startPx >= (list.scrollElement?.scrollTop ?? 0);
-    if (!(growing && held.current === 'end' && belowTop)) held.current = 'selection';
+    const seenFromEnd =
+      selectedIndex === list.options.count - 1 ||
+      heightPx - startPx <= (list.scrollElement?.clientHeight ?? 0);
+    if (!(growing && held.current === 'end' && seenFromEnd)) held.current = 'selection';
   });
 
   useLayoutEffect(() => {
     if (growing) held.current = 'end';
   }, [growing]);
   useLayoutEffect(() => holdSelection(), [selectedIndex]);
-  const heightPx = list.getTotalSize();
-  const viewportPx = list.scrollRect?.height;
   useLayoutEffect(() => hold(), [heightPx, viewportPx, selectedIndex, growing]);
 
   const release = () => {
     if (held.current === 'selection' || !growing) held.current = null;
   };
   return {
-    onWheel: release,
+    onWheel({ deltaY, currentTarget }: WheelEvent) {
+      release();
+      // At once, or the next token would pull a slow scroll back down.
+      if (deltaY < 0 && currentTarget.scrollTop > 0) held.current = null;
+    },
     onTouchMove: release,
     onPointerDown: release,
     onKeyDown: release,
