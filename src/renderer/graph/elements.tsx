@@ -9,10 +9,12 @@ import { UNDECIDED_SIZE, type Link, type Placed } from './layout.ts';
 import { arrowPath, linkPath } from './link-path.ts';
 import { Card, Gate } from './step-card.tsx';
 
-type StepNode = Node<{ placed: Placed; playhead: Playhead; isTabStop: boolean }, 'step'>;
+type StepData = { traceId: string; placed: Placed; playhead: Playhead; isTabStop: boolean };
+type StepNode = Node<StepData, 'step'>;
 type LinkEdge = Edge<{ link: Link; reached: boolean }, 'link'>;
 
-function StepNodeView({ id, data: { placed, playhead, isTabStop } }: NodeProps<StepNode>) {
+function StepNodeView({ id, data }: NodeProps<StepNode>) {
+  const { traceId, placed, playhead, isTabStop } = data;
   const { row, shape } = placed;
   const button = useRef<HTMLButtonElement>(null);
   const selected = useView((view) => view.step === id);
@@ -45,7 +47,11 @@ function StepNodeView({ id, data: { placed, playhead, isTabStop } }: NodeProps<S
         onPointerEnter={() => hoverStep(id)}
         onPointerLeave={() => hoverStep(null)}
       >
-        {shape === 'gate' ? <Gate row={row} state={state} /> : <Card row={row} state={state} />}
+        {shape === 'gate' ? (
+          <Gate state={state} />
+        ) : (
+          <Card traceId={traceId} row={row} state={state} />
+        )}
       </button>
       <Handle type="source" position={Position.Bottom} isConnectable={false} />
     </>
@@ -71,17 +77,17 @@ const HANDLES: StepNode['handles'] = [
   { type: 'source', position: Position.Bottom, x: 0, y: 0 },
 ];
 
-export function toNode(placed: Placed, playhead: Playhead, isTabStop: boolean): StepNode {
-  const { x, y, width, height } = placed;
+export function toNode(data: StepData): StepNode {
+  const { row, x, y, width, height } = data.placed;
   return {
-    id: placed.row.step.id,
+    id: row.step.id,
     type: 'step',
     position: { x, y },
     width,
     height,
     measured: { width, height },
     handles: HANDLES,
-    data: { placed, playhead, isTabStop },
+    data,
   };
 }
 

@@ -5,6 +5,7 @@ import { isLive } from '../../shared/trace/summary.ts';
 import { momentsOf, settle } from '../playback/moments.ts';
 import { countLeading } from '../playback/numbers.ts';
 import { nestSteps } from '../playback/step-tree.ts';
+import { useJustGrew } from '../playback/use-just-grew.ts';
 import { useSize, type Size } from '../playback/use-size.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { useView } from '../state/view.ts';
@@ -45,7 +46,7 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
   const selected = useView(({ step }) => (step === null ? undefined : byId.get(step)));
   const subject = { layout, pane, live: isLive(trace), selected };
   const [defaultViewport] = useState(() => firstViewport(subject));
-  const camera = useCamera(subject);
+  const camera = useCamera(subject, useJustGrew({ trace, steps }));
 
   const inView = useNodesInView(layout, pane);
   const tabStop = selected ?? layout.nodes[0];
@@ -57,13 +58,15 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
       nodes: [...mounted]
         .filter((placed) => placed !== undefined)
         .sort((a, b) => a.row.step.firstSeq - b.row.step.firstSeq)
-        .map((placed) => toNode(placed, playhead, placed === tabStop)),
+        .map((placed) =>
+          toNode({ traceId: trace.id, placed, playhead, isTabStop: placed === tabStop }),
+        ),
       // Edges share their way, and one that has been travelled belongs on top.
       edges: links
         .map((link) => toEdge(link, playhead))
         .sort((a, b) => Number(a.data?.reached) - Number(b.data?.reached)),
     };
-  }, [inView, byId, tabStop, playhead]);
+  }, [inView, byId, tabStop, playhead, trace.id]);
 
   return (
     <>
@@ -80,6 +83,8 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
           [GRAPH_WIDTH + pane.width / MIN_ZOOM, layout.height + pane.height / MIN_ZOOM],
         ]}
         onMove={camera.onMove}
+        // One notch of a wheel is reported as a start and no move.
+        onMoveStart={(event, viewport) => event?.type === 'wheel' && camera.onMove(event, viewport)}
         onFocus={({ target }) => target.matches('.step-node:focus-visible') && camera.show(tabStop)}
         panOnScroll
         panOnScrollSpeed={1}

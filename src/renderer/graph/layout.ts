@@ -2,11 +2,11 @@ import { approvalOf, isAnswer, type Nested } from '../playback/step-tree.ts';
 
 const CARD_HEIGHT = 44;
 const ANSWER_HEIGHT = 70;
-const LEAD_WIDTH = 224;
-const USER_WIDTH = 292;
-const BRANCH_X = 328;
-const BRANCH_WIDTH = 290;
-const GATE = { x: 246, width: 74, height: 22 };
+const LEAD_WIDTH = 232;
+const USER_WIDTH = 300;
+const BRANCH_X = 336;
+const BRANCH_WIDTH = 286;
+const GATE = { x: 254, width: 74, height: 22 };
 const BRANCH_GAP = 6;
 const TURN_GAP = 24;
 /** Edges run down through the leading cards' icons, and this far beside a card to fan or join. */

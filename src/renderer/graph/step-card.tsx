@@ -1,4 +1,5 @@
 import { CircleAlert, RotateCw, TriangleAlert } from 'lucide-react';
+import { memo } from 'react';
 import { plural } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { isAnswer, type Nested } from '../playback/step-tree.ts';
@@ -12,11 +13,16 @@ import {
 } from '../playback/step-words.ts';
 import { Badge } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+import { AnswerText } from './answer-text.tsx';
 
-export interface CardProps {
+interface StateProps {
   row: Nested;
   /** Null for a step after the playhead. */
   state: Step | null;
+}
+
+interface CardProps extends StateProps {
+  traceId: string;
 }
 
 function Flags({ state }: { state: Step }) {
@@ -53,7 +59,7 @@ function Progress({ state }: { state: Step }) {
   return <progress value={fraction} aria-label="Progress" />;
 }
 
-function ModelLines({ row, state }: CardProps) {
+function ModelLines({ row, state }: StateProps) {
   if (!state) return <span className="node-title truncate">{titleOf(row)}</span>;
   const calls = state.decision === 'calls' ? row.children.length : 0;
   const headline = calls > 1 ? `Calls ${calls} tools` : activityOf(state);
@@ -64,16 +70,14 @@ function ModelLines({ row, state }: CardProps) {
           {headline}
         </span>
         <Flags state={state} />
-      </span>
-      <span className="node-line node-detail">
-        <span className="truncate spacer numeric">{costOf(state) || titleOf(row)}</span>
         <StatusIcon status={state.status} />
       </span>
+      <span className="node-detail truncate numeric">{costOf(state) || titleOf(row)}</span>
     </>
   );
 }
 
-function CallLines({ row: { step }, state }: CardProps) {
+function CallLines({ row: { step }, state }: StateProps) {
   const isCall = step.kind === 'tool' && step.label.startsWith(step.name);
   return (
     <>
@@ -98,7 +102,7 @@ function CallLines({ row: { step }, state }: CardProps) {
   );
 }
 
-function AnswerLines({ state }: { state: Step }) {
+function AnswerLines({ traceId, state }: { traceId: string; state: Step }) {
   return (
     <>
       <span className="node-line">
@@ -108,19 +112,21 @@ function AnswerLines({ state }: { state: Step }) {
         <span className="node-detail numeric">{costOf(state)}</span>
         <StatusIcon status={state.status} />
       </span>
-      <span className="node-prose">{state.outcome}</span>
+      <span className="node-prose">
+        <AnswerText traceId={traceId} step={state} />
+      </span>
     </>
   );
 }
 
-function Lines({ row, state }: CardProps) {
+function Lines({ traceId, row, state }: CardProps) {
   if (row.step.kind === 'user') return <span className="node-prose">{row.step.label}</span>;
   if (row.step.kind !== 'model') return <CallLines row={row} state={state} />;
-  if (state?.decision && isAnswer(row)) return <AnswerLines state={state} />;
+  if (state?.decision && isAnswer(row)) return <AnswerLines traceId={traceId} state={state} />;
   return <ModelLines row={row} state={state} />;
 }
 
-export function Card(props: CardProps) {
+export const Card = memo(function Card(props: CardProps) {
   return (
     <>
       <KindIcon kind={props.row.step.kind} />
@@ -129,7 +135,7 @@ export function Card(props: CardProps) {
       </span>
     </>
   );
-}
+});
 
 function verdictOf(state: Step | null): string {
   if (!state) return 'Approval';
@@ -138,7 +144,7 @@ function verdictOf(state: Step | null): string {
   return state.status === 'denied' ? STATUSES.denied.label : 'No reply';
 }
 
-export function Gate({ state }: CardProps) {
+export function Gate({ state }: { state: Step | null }) {
   const { icon: Icon } = state?.status === 'denied' ? STATUSES.denied : STEP_KINDS.approval;
   return (
     <>

@@ -1,6 +1,5 @@
 import { useReactFlow, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { useJustChanged } from '../playback/use-just-changed.ts';
 import { usePlayback } from '../playback/use-player.ts';
 import type { Size } from '../playback/use-size.ts';
 import { useView } from '../state/view.ts';
@@ -25,7 +24,7 @@ export function firstViewport({ layout, pane, live, selected }: Subject): Viewpo
 }
 
 /** Frames the graph until the user moves it, and follows the action while the user is with it. */
-export function useCamera({ layout, pane, live, selected }: Subject) {
+export function useCamera({ layout, pane, live, selected }: Subject, justGrew: () => boolean) {
   const flow = useReactFlow();
   const fit = useRef<'readable' | 'whole' | null>('readable');
   const following = useRef(true);
@@ -57,7 +56,6 @@ export function useCamera({ layout, pane, live, selected }: Subject) {
   });
   useEffect(() => onGrowth(), [layout, live]);
 
-  const justGrew = useJustChanged(layout);
   const onSelection = useEffectEvent(() => {
     if ((playing || justGrew()) && !following.current) return;
     show(selected);

@@ -53,9 +53,11 @@ function StepRow({ id, row, index, playhead, selected, onFit }: StepRowProps) {
 interface StepListProps extends Pick<StepRowProps, 'playhead' | 'onFit'> {
   rows: readonly Nested[];
   scroller: HTMLElement;
+  justGrew(): boolean;
 }
 
-export const StepList = memo(function StepList({ rows, scroller, ...shared }: StepListProps) {
+export const StepList = memo(function StepList(props: StepListProps) {
+  const { rows, scroller, justGrew, ...shared } = props;
   const id = useId();
   const selected = useView((view) => view.step);
   const selectedIndex = useMemo(
@@ -77,7 +79,7 @@ export const StepList = memo(function StepList({ rows, scroller, ...shared }: St
     },
   });
 
-  useFollowRows(scroller, rows, selectedIndex);
+  useFollowRows(scroller, rows, selectedIndex, justGrew);
 
   return (
     <div

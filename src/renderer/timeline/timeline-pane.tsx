@@ -6,6 +6,7 @@ import { momentsOf, settle } from '../playback/moments.ts';
 import { clamp } from '../playback/numbers.ts';
 import { PlaybackBar } from '../playback/playback-bar.tsx';
 import { nestSteps } from '../playback/step-tree.ts';
+import { useJustGrew } from '../playback/use-just-grew.ts';
 import { usePlayer } from '../playback/use-player.ts';
 import { useSize } from '../playback/use-size.ts';
 import type { PaneProps } from '../state/pane.ts';
@@ -28,7 +29,8 @@ export function TimelinePane({ trace, steps }: PaneProps) {
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const { width, height } = useSize(scroller);
   const listPx = Math.round(clamp(width * 0.32, 120, 300));
-  const zoom = useZoom(rows, scale, Math.max(0, width - listPx));
+  const justGrew = useJustGrew({ trace, steps });
+  const zoom = useZoom(rows, scale, Math.max(0, width - listPx), justGrew);
 
   return (
     <section className="timeline-pane" aria-label="Timeline">
@@ -55,7 +57,13 @@ export function TimelinePane({ trace, steps }: PaneProps) {
             <header className="faint" style={{ height: AXIS_HEIGHT_PX }}>
               {plural(rows.length, 'step')}
             </header>
-            <StepList rows={rows} scroller={scroller} playhead={playhead} onFit={zoom.fit} />
+            <StepList
+              rows={rows}
+              scroller={scroller}
+              playhead={playhead}
+              justGrew={justGrew}
+              onFit={zoom.fit}
+            />
             <Waterfall
               rows={rows}
               view={zoom.view}

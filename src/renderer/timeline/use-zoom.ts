@@ -1,6 +1,5 @@
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Nested } from '../playback/step-tree.ts';
-import { useJustChanged } from '../playback/use-just-changed.ts';
 import { useKeys } from '../playback/use-keys.ts';
 import { useView } from '../state/view.ts';
 import { spanOf, type Span } from './lulls.ts';
@@ -15,7 +14,12 @@ function shows(view: TimeWindow, { fromMs, toMs }: Span): boolean {
 }
 
 /** The times in view. They answer the zoom keys, and keep up with the playhead and selection. */
-export function useZoom(rows: readonly Nested[], scale: TimeScale, widthPx: number) {
+export function useZoom(
+  rows: readonly Nested[],
+  scale: TimeScale,
+  widthPx: number,
+  justGrew: () => boolean,
+) {
   const [zoom, setZoom] = useState<Zoom>(null);
   const view = useMemo(() => timeWindow(scale, zoom, widthPx), [scale, zoom, widthPx]);
 
@@ -40,7 +44,6 @@ export function useZoom(rows: readonly Nested[], scale: TimeScale, widthPx: numb
     [change, spanOfStep],
   );
 
-  const justGrew = useJustChanged(rows);
   useEffect(
     () =>
       useView.subscribe(({ playhead, step }, previous) => {

@@ -1,0 +1,32 @@
+import { memo } from 'react';
+import Markdown, { type Components } from 'react-markdown';
+import type { Step } from '../../shared/trace/step.ts';
+import { useStepEvents } from '../data/trace-queries.ts';
+
+const MORE_THAN_FITS = 400;
+const KEPT_ELEMENTS = ['code', 'em', 'strong', 'li'];
+
+/** A list item keeps its marker as written: a whole answer can be "42." */
+function inlineLists(text: string): Components {
+  return {
+    li: ({ node, children }) => (
+      <>
+        {text.slice(node?.position?.start.offset).split(/\s/, 1)} {children}
+      </>
+    ),
+  };
+}
+
+/** The start of an answer as running text. A step's `outcome` still has its Markdown marks. */
+export const AnswerText = memo(function AnswerText(props: { traceId: string; step: Step }) {
+  const { data, error } = useStepEvents(props.traceId, props.step, ['model.ended']);
+  if (!data && !error) return null;
+  const decision = data?.[0]?.decision;
+  if (decision?.kind !== 'final' || decision.text.trim() === '') return props.step.outcome;
+  const text = decision.text.slice(0, MORE_THAN_FITS);
+  return (
+    <Markdown components={inlineLists(text)} allowedElements={KEPT_ELEMENTS} unwrapDisallowed>
+      {text}
+    </Markdown>
+  );
+});
