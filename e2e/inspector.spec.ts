@@ -237,7 +237,9 @@ test('a live conversation follows its end until the user scrolls up', async ({
   const lines = (name: string) => `${`${name} goes on.\n\n`.repeat(40)}${name} ends.`;
   await using model = await startScriptedModel(async (_, index) => {
     await turns[index]?.promise;
-    return index === 0 ? { text: lines('First'), calls: [TOKYO] } : lines('Second');
+    return index < turns.length
+      ? { text: lines(`Turn ${index + 1}`), calls: [TOKYO] }
+      : 'Finished.';
   });
   const finished = core.json('run', writeAgent(core, model), 'Help me');
   await expect.poll(() => model.requests.length).toBe(1);
@@ -253,6 +255,7 @@ test('a live conversation follows its end until the user scrolls up', async ({
   await expect(inspector.transcript).toHaveJSProperty('scrollTop', 0);
   turns[1]?.resolve();
   await finished;
-  await expect(inspector.transcript).toContainText('Second ends.');
+  await expect(inspector.section('It answered')).toContainText('Finished.');
+  await expect(inspector.transcript).toContainText('Turn 2 ends.');
   await expect(inspector.transcript).toHaveJSProperty('scrollTop', 0);
 });

@@ -9,6 +9,7 @@ import { TextButton } from '../content/fold.tsx';
 import { useTraceEvents } from '../data/trace-queries.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { setPlayhead, useView } from '../state/view.ts';
+import { openingStep } from '../traces/opening-step.ts';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { TranscriptRow } from './rows.tsx';
 import { holdsStep, transcriptOf, type Row } from './transcript.ts';
@@ -18,7 +19,7 @@ import './conversation.css';
 const ESTIMATED_PX = { user: 66, discovery: 30, model: 38, tool: 72, approval: 30 };
 const ESTIMATED_NOTE_PX = 36;
 
-function Transcript({ trace, rows }: Pick<PaneProps, 'trace'> & { rows: Row[] }) {
+function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
   const scroller = useRef<HTMLDivElement>(null);
   const selected = useView((view) => view.step);
   const playing = useView((view) => view.playhead !== null);
@@ -41,7 +42,10 @@ function Transcript({ trace, rows }: Pick<PaneProps, 'trace'> & { rows: Row[] })
     () => rows.findIndex((row) => holdsStep(row, selected)),
     [rows, selected],
   );
-  const follow = useFollow({ list, selectedIndex, growing: isLive(trace) || playing });
+  const live = isLive(trace);
+  const opening = useMemo(() => openingStep(steps, live), [steps, live]);
+  const automatic = !playing && selected === opening?.id;
+  const follow = useFollow({ list, selectedIndex, automatic, growing: live || playing });
   const items = list.getVirtualItems();
   return (
     <div ref={scroller} className="transcript" role="feed" aria-label="Transcript" {...follow}>
@@ -90,7 +94,7 @@ export function ConversationPane({ trace, steps }: PaneProps) {
   return (
     <div className="conversation">
       {rows.length > 0 ? (
-        <Transcript trace={trace} rows={rows} />
+        <Transcript trace={trace} steps={steps} rows={rows} />
       ) : (
         <EmptyState icon={MessagesSquare} title="No messages yet" />
       )}

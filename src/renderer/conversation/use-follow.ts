@@ -7,6 +7,8 @@ interface Follow {
   list: Virtualizer<HTMLDivElement, Element>;
   /** -1 when no row holds the selection. */
   selectedIndex: number;
+  /** True when the selection is the one that the page makes by itself. */
+  automatic: boolean;
   /** True while rows arrive: in a live run, or in playback. */
   growing: boolean;
 }
@@ -15,10 +17,11 @@ interface Follow {
  * Rows change height as they load and stream, so one scroll is not enough. This keeps the end or
  * the selected row in view until the user takes over. Returns props for the scrolling element.
  */
-export function useFollow({ list, selectedIndex, growing }: Follow) {
+export function useFollow({ list, selectedIndex, automatic, growing }: Follow) {
   const held = useRef<'end' | 'selection' | null>(null);
   const lastTopPx = useRef(0);
   const selectingHere = useRef(false);
+  const wasAutomatic = useRef(false);
 
   const heightPx = list.getTotalSize();
   const viewportPx = list.scrollRect?.height;
@@ -35,7 +38,10 @@ export function useFollow({ list, selectedIndex, growing }: Follow) {
   });
 
   const holdSelection = useEffectEvent(() => {
-    if (selectedIndex < 0 || selectingHere.current) return;
+    // A selection that only moves along with a live run is no request to scroll.
+    const movedAlong = automatic && wasAutomatic.current;
+    wasAutomatic.current = automatic;
+    if (selectedIndex < 0 || selectingHere.current || movedAlong) return;
     const startPx = list.measurementsCache[selectedIndex]?.start ?? 0;
     const seenFromEnd =
       selectedIndex === list.options.count - 1 ||
