@@ -18,7 +18,10 @@ const MARKS: Record<StepStatus | TraceStatus, [Style, string]> = {
 
 const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'dim' };
 
-export function findingLine({ severity, code, message }: Finding, stream?: NodeJS.WriteStream): string {
+export function findingLine(
+  { severity, code, message }: Finding,
+  stream?: NodeJS.WriteStream,
+): string {
   return `${styled(SEVERITY_STYLES[severity], `${severity} ${code}`, stream)}: ${printable(message)}`;
 }
 

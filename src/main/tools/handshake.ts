@@ -1,8 +1,9 @@
 import { Client, ProtocolError, SdkHttpError, type Transport } from '@modelcontextprotocol/client';
+import { VERSION } from '../version.ts';
 import { DISCOVERY_LIMIT_MS, MAX_TIMER_MS } from './limits.ts';
 import type { Link } from './link.ts';
 
-const CLIENT_INFO = { name: 'loopscope', version: '0.1.0' };
+const CLIENT_INFO = { name: 'loopscope', version: VERSION };
 /** By the second probe the server has answered something, so it is no longer starting. */
 const SECOND_PROBE_WAIT_MS = DISCOVERY_LIMIT_MS / 10;
 

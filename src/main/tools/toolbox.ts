@@ -21,11 +21,17 @@ export function createToolbox({ servers: configured, ...common }: ToolboxOptions
   );
   return {
     async list(signal) {
-      const lists = [...servers.values()].map((server) => server.list(signal));
-      // Every discovery step ends before one server's failure ends the run.
-      await Promise.allSettled(lists);
-      signal.throwIfAborted();
-      return (await Promise.all(lists)).flat();
+      const givenUp = new AbortController();
+      const either = AbortSignal.any([signal, givenUp.signal]);
+      try {
+        return (
+          await Promise.all([...servers.values()].map((server) => server.list(either)))
+        ).flat();
+      } catch (error) {
+        // One server's failure ends the run, so a slow one is not waited for.
+        givenUp.abort();
+        throw error;
+      }
     },
     async call(tool, args, context) {
       const server = servers.get(tool.server);
