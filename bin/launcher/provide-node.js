@@ -37,7 +37,8 @@ async function fromNpm(run) {
   if (!npm) return false;
   say(`Installing Node ${MAJOR} from npm's "node" package into ${folder}.`);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), '{ "private": true }\n');
+  // The package fetches the binary for this platform in its install script.
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ allowScripts: { node: true } }));
   return run([npm, 'install', '--no-audit', '--no-fund', `node@${MAJOR}`], { cwd: folder });
 }
 
