@@ -1,9 +1,14 @@
 import { existsSync } from 'node:fs';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { approveModeSchema, formatIdSchema } from '../../shared/agent/agent.ts';
 import { InputError } from '../../shared/errors.ts';
 import { dataFolder } from '../data-folder.ts';
 import { VERSION } from '../version.ts';
+import { commandMaker, wholeNumber } from './define-command.ts';
+import { addLintCommand } from './lint-command.ts';
+import { addTryCommand } from './try-command.ts';
+import { addTestCommand } from './test-command.ts';
+import { addSuggestCommand } from './suggest-command.ts';
 import type { RunOptions } from './run.ts';
 import { exportTrace, importFiles, importTraces, list, reindex, show } from './traces.ts';
 
@@ -11,14 +16,6 @@ import { exportTrace, importFiles, importTraces, list, reindex, show } from './t
 
 const DEFAULT_LIST_LIMIT = 50;
 const MAX_PORT = 65_535;
-
-function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    const range = max === Number.MAX_SAFE_INTEGER ? `${min} or more` : `from ${min} to ${max}`;
-    throw new InvalidArgumentError(`Give a whole number, ${range}.`);
-  };
-}
 
 async function openWithFiles(files: string[]): Promise<void> {
   const word = files.find((file) => /^[\w-]+$/.test(file) && !existsSync(file));
@@ -40,11 +37,7 @@ export function createProgram(): Command {
     .addHelpText('after', '\nLOOPSCOPE_HOME names the data folder.')
     .action(openWithFiles);
 
-  const command = (usage: string, description: string, example: string) =>
-    program
-      .command(usage)
-      .description(description)
-      .addHelpText('after', `\nExample:\n  loopscope ${example}`);
+  const command = commandMaker(program);
 
   command('serve', 'serve the app to a browser', 'serve --port 0 --no-open --json')
     .option('--port <port>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(0, MAX_PORT))
@@ -98,6 +91,11 @@ export function createProgram(): Command {
   command('import <files...>', 'add trace files to the data folder', 'import umbrella.loopscope')
     .option('--json', 'print {traces: [report]}')
     .action(importTraces);
+
+  addLintCommand(command);
+  addTryCommand(command);
+  addTestCommand(command);
+  addSuggestCommand(command);
 
   command(
     'reindex',

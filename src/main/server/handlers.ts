@@ -1,39 +1,27 @@
 import { dirname } from 'node:path';
-import type { CallArguments, CallName, CallOutput } from '../../shared/api/contract.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
-import type { AgentLibrary } from '../agent/agent-library.ts';
+import type { CALLS } from '../../shared/api/contract.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
-import type { Runs } from '../agent/runs.ts';
 import { listModels } from '../models/list-models.ts';
-import { Masker } from '../secrets/masker.ts';
-import type { Variables } from '../secrets/variables.ts';
-import type { Store } from '../store/store.ts';
 import { checkServer } from '../tools/check-server.ts';
+import { catalogueHandlers } from './catalogue-handlers.ts';
+import { experimentHandlers } from './experiment-handlers.ts';
+import { lintHandlers } from './lint-handlers.ts';
+import { suggestionHandlers } from './suggestion-handlers.ts';
+import { suiteHandlers } from './suite-handlers.ts';
 import { addSamples } from './samples.ts';
+import { refuseMasked, type HandlersOf, type Services } from './services.ts';
 
-/** A call with nothing to tell may return nothing. */
-type Answer<Output> = Output extends Record<string, never> ? void : Output;
+export type Handlers = HandlersOf<typeof CALLS>;
 
-export type Handlers = {
-  [Name in CallName]: (input: CallArguments<Name>) => Promise<Answer<CallOutput<Name>>>;
-};
-
-export interface Services {
-  store: Store;
-  runs: Runs;
-  agents: AgentLibrary;
-  variables: Variables;
-}
-
-/** A server's refusal often quotes the key that it refused. */
-function refuseMasked(secrets: string[]): (error: unknown) => never {
-  return (error) => {
-    throw new InputError(new Masker(secrets).text(messageOf(error)));
-  };
-}
-
-export function createHandlers({ store, runs, agents, variables }: Services): Handlers {
+export function createHandlers(services: Services): Handlers {
+  const { store, runs, agents, variables } = services;
   return {
+    ...catalogueHandlers(services),
+    ...experimentHandlers(services),
+    ...lintHandlers(services),
+    ...suggestionHandlers(services),
+    ...suiteHandlers(services),
+
     'traces.list': (query) => store.list(query),
     'traces.get': ({ id }) => store.find(id),
     'traces.steps': (query) => store.changedSteps(query),

@@ -49,7 +49,9 @@ async function serveStore(store: Store, { home, port }: CoreOptions): Promise<Co
   await agents.prepare();
 
   const token = tokenFor(home);
-  const handlers = createHandlers({ store, runs, agents, variables });
+  const closers = [() => runs.close()];
+  const onClose = (close: () => Promise<void>) => void closers.push(close);
+  const handlers = createHandlers({ home, store, runs, agents, variables, onClose });
   const feed = new ChangeFeed(store, await store.latestCursor());
   const routes = createRoutes({ token, handlers, feed, onFault });
   // The model and MCP clients in this process need Node's own Request and Response.
@@ -62,7 +64,7 @@ async function serveStore(store: Store, { home, port }: CoreOptions): Promise<Co
     async close() {
       server.close();
       server.closeAllConnections();
-      await runs.close();
+      await Promise.all(closers.map((close) => close()));
       await store.close();
     },
   };

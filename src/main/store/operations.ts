@@ -2,6 +2,7 @@ import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
 import { buildReport, REPORT_EVENT_TYPES } from '../../shared/trace/report.ts';
+import { catalogueOperations } from './catalogue.ts';
 import { changesAfter, latestCursor } from './changes.ts';
 import { openDatabase } from './database.ts';
 import {
@@ -13,7 +14,9 @@ import {
   rebuildTrace,
   type EventQuery,
 } from './event-log.ts';
+import { experimentOperations } from './experiments.ts';
 import { Owners } from './owners.ts';
+import { suiteOperations } from './suite-files.ts';
 import {
   deleteTrace,
   findTrace,
@@ -57,6 +60,10 @@ export function openOperations(home: string) {
   }
 
   return {
+    ...catalogueOperations(db),
+    ...experimentOperations(db),
+    ...suiteOperations(db),
+
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
     find(id: string) {
       const trace = findTrace(db, id);

@@ -23,7 +23,6 @@ function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
   const scroller = useRef<HTMLDivElement>(null);
   const selected = useView((view) => view.step);
   const playing = useView((view) => view.playhead !== null);
-  // oxlint-disable-next-line react/incompatible-library -- The React Compiler is not in use.
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,

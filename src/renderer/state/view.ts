@@ -6,7 +6,7 @@ const optionalText = z.string().nullable().catch(null);
 
 /** What the address holds. Each key is a query parameter. */
 const placeSchema = z.object({
-  page: z.enum(['traces', 'agents']).catch('traces'),
+  page: z.enum(['traces', 'tools', 'trials', 'tests', 'agents']).catch('traces'),
   trace: optionalText,
   /** The selected step. */
   step: optionalText,
@@ -14,8 +14,15 @@ const placeSchema = z.object({
   view: z.enum(['graph', 'conversation', 'compare']).catch('graph'),
   /** The trace that the compare view sets beside this one. */
   against: optionalText,
-  /** The agent file that the agents page shows. */
+  /** The agent file that the agents page shows, or whose edits the tools page shows. */
   agent: optionalText,
+  /** With `server`, the tool that the tools page shows. On the trials page, the one to edit. */
+  tool: optionalText,
+  server: optionalText,
+  /** The suite file that the tests page shows. */
+  suite: optionalText,
+  /** The stored trial or suite run that its page shows. */
+  experiment: optionalText,
 });
 
 export type Place = z.infer<typeof placeSchema>;

@@ -64,7 +64,6 @@ export const StepList = memo(function StepList(props: StepListProps) {
     () => rows.findIndex(({ step }) => step.id === selected),
     [rows, selected],
   );
-  // oxlint-disable-next-line react/incompatible-library -- The build has no React Compiler.
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller,

@@ -12,15 +12,18 @@ import { approvalAnswerSchema, EVENT_TYPES, traceEventSchema } from '../trace/ev
 import { stepSchema } from '../trace/step.ts';
 import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
+import { call, id, nothing, path } from './call.ts';
+import { CATALOGUE_CALLS } from './catalogue-calls.ts';
+import { EXPERIMENT_CALLS } from './experiment-calls.ts';
+import { LINT_CALLS } from './lint-calls.ts';
+import { SUGGESTION_CALLS } from './suggestion-calls.ts';
+import { SUITE_CALLS } from './suite-calls.ts';
 
 export const MAX_PAGE_SIZE = 5000;
 
-const id = z.string().min(1);
-const path = z.string().min(1);
 const prompt = z.string().regex(/\S/, 'write a message first');
 const pageSize = z.number().int().min(1).max(MAX_PAGE_SIZE);
 const afterSeq = z.number().int().nonnegative().default(0);
-const nothing = z.object({});
 
 const agentEntrySchema = z.object({
   /** The agent file, which is also the agent's identity. */
@@ -32,10 +35,6 @@ const agentEntrySchema = z.object({
   agent: agentSchema.nullable(),
   problem: z.string().nullable(),
 });
-
-function call<Input extends z.ZodType, Output extends z.ZodType>(input: Input, output: Output) {
-  return { input, output };
-}
 
 /** Each call is `POST /api/<name>` with a JSON body. A refusal is `{ error }` with status 400. */
 export const CALLS = {
@@ -125,6 +124,12 @@ export const CALLS = {
   'keys.status': call(z.object({ name: id }), z.enum(['environment', 'memory', 'missing'])),
   /** Holds a key in memory, under a variable's name, until the core stops. */
   'keys.remember': call(z.object({ name: id, value: z.string().trim().min(1) }), nothing),
+
+  ...CATALOGUE_CALLS,
+  ...EXPERIMENT_CALLS,
+  ...LINT_CALLS,
+  ...SUGGESTION_CALLS,
+  ...SUITE_CALLS,
 };
 
 /** Pushed on `GET /api/events`, as server-sent events. */

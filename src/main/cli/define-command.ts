@@ -1,0 +1,19 @@
+import { InvalidArgumentError, type Command } from 'commander';
+
+export type AddCommand = (usage: string, description: string, example: string) => Command;
+
+export function commandMaker(program: Command): AddCommand {
+  return (usage, description, example) =>
+    program
+      .command(usage)
+      .description(description)
+      .addHelpText('after', `\nExample:\n  loopscope ${example}`);
+}
+
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range = max === Number.MAX_SAFE_INTEGER ? `${min} or more` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Give a whole number, ${range}.`);
+  };
+}

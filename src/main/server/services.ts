@@ -1,0 +1,34 @@
+import type { z } from 'zod';
+import type { Call } from '../../shared/api/call.ts';
+import { InputError, messageOf } from '../../shared/errors.ts';
+import type { AgentLibrary } from '../agent/agent-library.ts';
+import type { Runs } from '../agent/runs.ts';
+import { Masker } from '../secrets/masker.ts';
+import type { Variables } from '../secrets/variables.ts';
+import type { Store } from '../store/store.ts';
+
+export interface Services {
+  home: string;
+  store: Store;
+  runs: Runs;
+  agents: AgentLibrary;
+  variables: Variables;
+  /** The core awaits these as it closes, before the store goes. */
+  onClose(close: () => Promise<void>): void;
+}
+
+/** A call with nothing to tell may return nothing. */
+type Answer<Output> = Output extends Record<string, never> ? void : Output;
+
+export type HandlersOf<Calls extends Record<string, Call>> = {
+  [Name in keyof Calls]: (
+    input: z.output<Calls[Name]['input']>,
+  ) => Promise<Answer<z.output<Calls[Name]['output']>>>;
+};
+
+/** A server's refusal often quotes the key that it refused. */
+export function refuseMasked(secrets: string[]): (error: unknown) => never {
+  return (error) => {
+    throw new InputError(new Masker(secrets).text(messageOf(error)));
+  };
+}

@@ -1,0 +1,3 @@
+export function AgentList() {
+  return null;
+}

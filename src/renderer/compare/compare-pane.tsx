@@ -1,0 +1,5 @@
+import type { PaneProps } from '../state/pane.ts';
+
+export function ComparePane(_props: PaneProps) {
+  return null;
+}

@@ -1,0 +1,92 @@
+import { Bot, Braces, Play, ShieldQuestionMark } from 'lucide-react';
+import type { SubmitEvent } from 'react';
+import { AGENT_DEFAULTS, modelLabel, type ApproveMode } from '../../shared/agent/agent.ts';
+import { plural } from '../../shared/text.ts';
+import type { UsableAgent } from '../agents/agent-queries.ts';
+import { FORMAT_CHOICES } from '../agents/format-choices.ts';
+import { Button } from '../ui/button.tsx';
+import { Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
+import type { Choice } from '../ui/tabs.tsx';
+import { chooseAgent, useComposer } from './composer-state.ts';
+import './composer.css';
+
+const APPROVE_CHOICES: Choice<ApproveMode>[] = [
+  { value: 'safe', label: 'Ask unless read-only' },
+  { value: 'none', label: 'Ask for every call' },
+  { value: 'all', label: 'Never ask' },
+];
+
+const focus = (element: HTMLElement | null) => element?.focus();
+
+interface ComposerProps {
+  agents: readonly UsableAgent[];
+  chosen: UsableAgent;
+  busy: boolean;
+  onRun: (prompt: string) => void;
+}
+
+export function Composer({ agents, chosen, busy, onRun }: ComposerProps) {
+  const { prompt, format, approve } = useComposer();
+  const { model, mcpServers = {} } = chosen.agent;
+  const ready = prompt.trim() !== '' && !busy;
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (ready) onRun(prompt);
+  }
+  return (
+    <form className="stack" aria-label="New run" onSubmit={submit}>
+      <div className="composer">
+        <TextArea
+          ref={focus}
+          aria-label="Message"
+          placeholder={`Give ${chosen.name} something to do`}
+          rows={3}
+          value={prompt}
+          onChange={(text) => useComposer.setState({ prompt: text })}
+          onKeyDown={submitOnEnter}
+        />
+        <div className="composer-controls">
+          <span className="composer-setting">
+            <Bot aria-hidden />
+            <Select
+              aria-label="Agent"
+              choices={agents.map(({ path, name }) => ({ value: path, label: name }))}
+              value={chosen.path}
+              onChange={chooseAgent}
+            />
+          </span>
+          <span className="composer-setting">
+            <Braces aria-hidden />
+            <Select
+              aria-label="Format"
+              choices={FORMAT_CHOICES}
+              value={format ?? chosen.agent.format ?? AGENT_DEFAULTS.format}
+              onChange={(picked) => useComposer.setState({ format: picked })}
+            />
+          </span>
+          <span className="composer-setting">
+            <ShieldQuestionMark aria-hidden />
+            <Select
+              aria-label="Approval"
+              choices={APPROVE_CHOICES}
+              value={approve}
+              onChange={(picked) => useComposer.setState({ approve: picked })}
+            />
+          </span>
+          <span className="spacer" />
+          <Button type="submit" variant="primary" icon={Play} disabled={!ready}>
+            Run
+          </Button>
+        </div>
+      </div>
+      <p className="composer-note row">
+        <span className="spacer">
+          Model: {modelLabel(model)} · {plural(Object.keys(mcpServers).length, 'MCP server')}
+        </span>
+        <span>
+          <kbd>Enter</kbd> runs
+        </span>
+      </p>
+    </form>
+  );
+}

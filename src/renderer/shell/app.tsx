@@ -1,0 +1,57 @@
+import { LockKeyhole, LoaderCircle } from 'lucide-react';
+import { useConnection } from '../data/client.ts';
+import { useView } from '../state/view.ts';
+import { Boundary } from '../ui/boundary.tsx';
+import { EmptyState } from '../ui/display.tsx';
+import { Split } from '../ui/split.tsx';
+import { FileDrop } from './file-drop.tsx';
+import { PAGES } from './pages.tsx';
+import { Sidebar } from './sidebar.tsx';
+import { useDesktopMenu } from './desktop.ts';
+import { useDocumentTitle } from './use-document-title.ts';
+import './app.css';
+
+function Locked() {
+  useDocumentTitle('Locked');
+  return (
+    <EmptyState icon={LockKeyhole} title="This page needs Loopscope's token">
+      Open the whole address that <code>loopscope serve</code> printed, with the part that starts{' '}
+      <code>#token=</code>. The token keeps other pages from reading your traces or starting your
+      tools.
+    </EmptyState>
+  );
+}
+
+function Page() {
+  const page = useView((view) => view.page);
+  const trace = useView((view) => view.trace);
+  const { Main } = PAGES[page];
+  return (
+    <Boundary key={`${page} ${trace}`}>
+      <Main />
+    </Boundary>
+  );
+}
+
+export function App() {
+  const connection = useConnection((state) => state.connection);
+  useDesktopMenu();
+  if (connection === 'locked') return <Locked />;
+  return (
+    <div className="app">
+      {connection === 'lost' && (
+        <output className="connection-banner row" data-tone="warning">
+          <LoaderCircle className="spinning" aria-hidden />
+          <strong>Loopscope is not answering.</strong>
+          Start it again, and this page will reconnect.
+        </output>
+      )}
+      <Split name="sidebar" side="left" size={256} minSize={220} minRest={560} pane={<Sidebar />}>
+        <main>
+          <Page />
+        </main>
+      </Split>
+      <FileDrop />
+    </div>
+  );
+}

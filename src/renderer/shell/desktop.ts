@@ -1,0 +1,26 @@
+import { useEffect } from 'react';
+import type { DesktopBridge, MenuCommand } from '../../shared/api/desktop-bridge.ts';
+import { navigate, useView } from '../state/view.ts';
+import { chooseTraceFiles, exportTrace } from '../traces/trace-files.ts';
+import { showError } from '../ui/toast.tsx';
+
+declare global {
+  interface Window {
+    /** Absent in a browser. */
+    loopscopeDesktop?: DesktopBridge;
+  }
+}
+
+const MENU_COMMANDS: Record<MenuCommand, () => void> = {
+  'new-run': () => navigate({}),
+  import: chooseTraceFiles,
+  export() {
+    const { trace } = useView.getState();
+    if (trace === null) showError('Open a trace first, then export it.');
+    else void exportTrace(trace);
+  },
+};
+
+export function useDesktopMenu(): void {
+  useEffect(() => window.loopscopeDesktop?.onMenuCommand((name) => MENU_COMMANDS[name]()), []);
+}

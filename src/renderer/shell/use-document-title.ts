@@ -1,0 +1,10 @@
+import { useEffect } from 'react';
+
+export function useDocumentTitle(title: string): void {
+  useEffect(() => {
+    document.title = `${title} · Loopscope`;
+    return () => {
+      document.title = 'Loopscope';
+    };
+  }, [title]);
+}

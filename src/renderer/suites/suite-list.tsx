@@ -1,0 +1,3 @@
+export function SuiteList() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function SuitesPage() {
+  return null;
+}

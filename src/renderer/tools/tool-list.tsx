@@ -1,0 +1,3 @@
+export function ToolList() {
+  return null;
+}

@@ -1,0 +1,58 @@
+import { messageOf } from '../../shared/errors.ts';
+import { plural } from '../../shared/text.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { call } from '../data/client.ts';
+import { navigate } from '../state/view.ts';
+import { showDone, showError } from '../ui/toast.tsx';
+
+const DOWNLOAD_KEPT_MS = 60_000;
+/** In base64, a larger file would pass the longest string that a browser can hold. */
+const MAX_FILE_MEGABYTES = 300;
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.addEventListener('load', () => resolve(String(reader.result).split(',')[1] ?? ''));
+    reader.addEventListener('error', () => reject(new Error('It could not be read.')));
+    reader.readAsDataURL(file.slice());
+  });
+}
+
+async function importFile(file: File): Promise<TraceSummary[]> {
+  try {
+    if (file.size > MAX_FILE_MEGABYTES * 2 ** 20) {
+      throw new Error(`It is over ${MAX_FILE_MEGABYTES} MB, the most that the page can import.`);
+    }
+    return await call('traces.import', { fileName: file.name, data: await base64Of(file) });
+  } catch (error) {
+    const message = messageOf(error);
+    showError(message.includes(file.name) ? message : `${file.name}: ${message}`);
+    return [];
+  }
+}
+
+/** A file that is refused does not keep the others out. */
+export async function importTraceFiles(files: readonly File[]): Promise<void> {
+  const traces: TraceSummary[] = [];
+  for (const file of files) traces.push(...(await importFile(file)));
+  if (!traces[0]) return;
+  showDone(`Imported ${plural(traces.length, 'trace')}.`);
+  navigate({ trace: traces[0].id });
+}
+
+export function chooseTraceFiles(): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  input.addEventListener('change', () => void importTraceFiles([...(input.files ?? [])]));
+  input.click();
+}
+
+export async function exportTrace(id: string): Promise<void> {
+  try {
+    const { fileName, text } = await call('traces.export', { id });
+    const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
+    Object.assign(document.createElement('a'), { href, download: fileName }).click();
+    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+  } catch (error) {
+    showError(error);
+  }
+}

@@ -1,0 +1,118 @@
+import { Download, RotateCw, Square } from 'lucide-react';
+import { useState } from 'react';
+import { formatDuration, formatTokens, plural } from '../../shared/text.ts';
+import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { FORMAT_NAMES } from '../agents/format-choices.ts';
+import { call } from '../data/client.ts';
+import { useAction } from '../data/use-action.ts';
+import { useRunsHere } from '../runs/use-runs-here.ts';
+import { navigate } from '../state/view.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Callout, SEVERITY_TONES } from '../ui/display.tsx';
+import { STATUSES, StatusIcon } from '../ui/step-icons.tsx';
+import { exportTrace } from './trace-files.ts';
+import { FindingCounts, SourceBadge } from './trace-marks.tsx';
+import { TitleInput, TraceMenu } from './trace-menu.tsx';
+import { fullTime } from './when.ts';
+
+function Facts({ trace }: { trace: TraceSummary }) {
+  const { agentName, agentPath, model, format } = trace;
+  const { label, tone } = STATUSES[trace.status];
+  return (
+    <ul className="trace-facts" aria-label="Summary">
+      <li className="trace-status" data-tone={tone} title={fullTime(trace)}>
+        <StatusIcon status={trace.status} />
+        {label}
+      </li>
+      {agentName && (
+        <li title="Agent">
+          {agentPath === null ? (
+            agentName
+          ) : (
+            <button type="button" onClick={() => navigate({ page: 'agents', agent: agentPath })}>
+              {agentName}
+            </button>
+          )}
+        </li>
+      )}
+      {model && <li title="Model">{model}</li>}
+      {format && <li title="Format">{FORMAT_NAMES[format]}</li>}
+    </ul>
+  );
+}
+
+export function Totals({ trace }: { trace: TraceSummary }) {
+  const figures = [
+    plural(trace.steps, 'step'),
+    trace.startedAt !== null && formatDuration(trace.durationMs),
+    trace.tokens !== null && formatTokens(trace.tokens, trace.tokensEstimated),
+  ];
+  return (
+    <div className="trace-totals row numeric">
+      <FindingCounts trace={trace} worded />
+      <span className="truncate">{figures.filter(Boolean).join(' · ')}</span>
+    </div>
+  );
+}
+
+function Problem({ trace: { problem, status } }: { trace: TraceSummary }) {
+  if (status === 'interrupted') {
+    return (
+      <Callout tone="warning">
+        This run was interrupted: the process that ran it ended first. All that it recorded until
+        then is here.
+      </Callout>
+    );
+  }
+  return problem && <Callout tone={SEVERITY_TONES[problem.severity]}>{problem.message}</Callout>;
+}
+
+interface TraceHeaderProps {
+  trace: TraceSummary;
+  starting: boolean;
+  onRunAgain: () => void;
+}
+
+export function TraceHeader({ trace, starting, onRunAgain }: TraceHeaderProps) {
+  const [renaming, setRenaming] = useState(false);
+  const runsHere = useRunsHere(trace);
+  const stop = useAction(() => call('runs.cancel', { id: trace.id }));
+  return (
+    <header className="trace-header">
+      <div className="row">
+        {renaming ? (
+          <TitleInput trace={trace} onDone={() => setRenaming(false)} />
+        ) : (
+          <h1>
+            <button
+              type="button"
+              className="truncate"
+              title="Rename"
+              onClick={() => setRenaming(true)}
+            >
+              {trace.title}
+            </button>
+          </h1>
+        )}
+        <SourceBadge trace={trace} />
+        <span className="spacer" />
+        {runsHere && (
+          <Button icon={Square} disabled={stop.isPending} onClick={() => stop.mutate()}>
+            Stop
+          </Button>
+        )}
+        {!isLive(trace) && (
+          <Button icon={RotateCw} disabled={starting} onClick={onRunAgain}>
+            Run again
+          </Button>
+        )}
+        <div className="trace-header-icons">
+          <IconButton icon={Download} label="Export" onClick={() => void exportTrace(trace.id)} />
+          <TraceMenu trace={trace} onRename={() => setRenaming(true)} />
+        </div>
+      </div>
+      <Facts trace={trace} />
+      <Problem trace={trace} />
+    </header>
+  );
+}

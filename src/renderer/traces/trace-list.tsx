@@ -1,0 +1,117 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ListTree, Search, SearchX } from 'lucide-react';
+import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import type { TraceListing } from '../../shared/trace/summary.ts';
+import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { Input } from '../ui/fields.tsx';
+import { openListing, TraceRow } from './trace-row.tsx';
+import { useTraceList } from './use-trace-list.ts';
+import './trace-list.css';
+
+const ROW_HEIGHT_PX = 53;
+const SEARCH_DELAY_MS = 120;
+const MAX_SEARCH_LENGTH = 1000;
+
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), SEARCH_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+function Rows({ traces, onEnd }: { traces: TraceListing[]; onEnd: (() => unknown) | null }) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: traces.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: (index) => traces[index]?.id ?? index,
+    estimateSize: () => ROW_HEIGHT_PX,
+    overscan: 10,
+  });
+  const rows = virtualizer.getVirtualItems();
+  const atEnd = rows.at(-1)?.index === traces.length - 1;
+  useEffect(() => {
+    if (atEnd) onEnd?.();
+  }, [atEnd, onEnd]);
+
+  return (
+    <div className="sidebar-list" ref={scroller}>
+      <ul aria-label="Traces" style={{ height: virtualizer.getTotalSize() }}>
+        {rows.map(({ key, index, start }) => {
+          const trace = traces[index];
+          return (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              className="trace-item"
+              data-index={index}
+              style={{ transform: `translateY(${start}px)` }}
+            >
+              {trace && <TraceRow trace={trace} />}
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
+
+function Results({ search, list }: { search: string; list: ReturnType<typeof useTraceList> }) {
+  if (!list.data) return list.error ? <LoadFailed error={list.error} /> : <Loading />;
+  if (list.data.length > 0) {
+    const canLoadMore = list.hasNextPage && !list.isFetching && !list.error;
+    return <Rows key={search} traces={list.data} onEnd={canLoadMore ? list.fetchNextPage : null} />;
+  }
+  return search ? (
+    <EmptyState icon={SearchX} title="No trace matches">
+      Search looks in titles, messages, arguments and results.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={ListTree} title="No traces yet">
+      Each run is recorded here. You can also drop a trace file on this window.
+    </EmptyState>
+  );
+}
+
+export function TraceList() {
+  const [text, setText] = useState('');
+  const search = useSettled(text.trim());
+  const list = useTraceList(search);
+  const input = useRef<HTMLInputElement>(null);
+
+  useEffect(() => {
+    function focusSearch(event: globalThis.KeyboardEvent) {
+      // An editor has a search of its own, and takes the keys first.
+      if (event.key !== 'f' || !(event.metaKey || event.ctrlKey) || event.defaultPrevented) return;
+      event.preventDefault();
+      input.current?.select();
+    }
+    addEventListener('keydown', focusSearch);
+    return () => removeEventListener('keydown', focusSearch);
+  }, []);
+
+  function openFirst({ key }: KeyboardEvent) {
+    if (key === 'Enter' && list.data?.[0]) openListing(list.data[0]);
+  }
+
+  return (
+    <>
+      <div className="trace-search">
+        <Search aria-hidden />
+        <Input
+          ref={input}
+          type="search"
+          aria-label="Search traces"
+          placeholder="Search traces"
+          maxLength={MAX_SEARCH_LENGTH}
+          value={text}
+          onChange={setText}
+          onKeyDown={openFirst}
+        />
+      </div>
+      <Results search={search} list={list} />
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { SearchX } from 'lucide-react';
+import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { ComparePane } from '../compare/compare-pane.tsx';
+import { ConversationPane } from '../conversation/conversation-pane.tsx';
+import { useSteps, useTrace } from '../data/trace-queries.ts';
+import { useRerun } from '../edits/use-rerun.tsx';
+import { GraphPane } from '../graph/graph-pane.tsx';
+import { InspectorPane } from '../inspector/inspector-pane.tsx';
+import { useKeys } from '../playback/use-keys.ts';
+import { Approvals } from '../runs/approvals.tsx';
+import { FollowUp } from '../runs/follow-up.tsx';
+import { useDocumentTitle } from '../shell/use-document-title.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { selectStep, useView, type Place } from '../state/view.ts';
+import { TimelinePane } from '../timeline/timeline-pane.tsx';
+import { Boundary } from '../ui/boundary.tsx';
+import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { Split } from '../ui/split.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { Totals, TraceHeader } from './trace-header.tsx';
+import { useAutomaticSelection } from './use-automatic-selection.ts';
+import './trace-page.css';
+
+const VIEW_PANES = { graph: GraphPane, conversation: ConversationPane, compare: ComparePane };
+
+const VIEWS = [
+  { value: 'graph', label: 'Graph' },
+  { value: 'conversation', label: 'Conversation' },
+  { value: 'compare', label: 'Compare' },
+] as const;
+
+const showView = (view: Place['view']) => useView.setState({ view });
+
+function Views(pane: PaneProps) {
+  const view = useView((state) => state.view);
+  const resumeFollowing = useAutomaticSelection(pane);
+  const Pane = VIEW_PANES[view];
+  const { trace } = pane;
+  return (
+    <>
+      <Tabs
+        label="Views"
+        choices={VIEWS}
+        value={view}
+        onChange={showView}
+        actions={<Totals trace={trace} />}
+      >
+        <Boundary>
+          <Pane {...pane} />
+        </Boundary>
+      </Tabs>
+      <Boundary>
+        {isLive(trace) && <Approvals {...pane} />}
+        {trace.agentPath !== null && (
+          <FollowUp trace={trace} hidden={view === 'compare'} onSend={resumeFollowing} />
+        )}
+      </Boundary>
+    </>
+  );
+}
+
+function Inspector(props: Parameters<typeof InspectorPane>[0]) {
+  const step = useView((view) => view.step);
+  return (
+    <Boundary resetKey={step}>
+      <InspectorPane {...props} />
+    </Boundary>
+  );
+}
+
+function Workspace(pane: PaneProps) {
+  const rerun = useRerun(pane);
+  useKeys({
+    1: () => showView('graph'),
+    2: () => showView('conversation'),
+    3: () => showView('compare'),
+    Escape: () => selectStep(null),
+  });
+  const timeline = (
+    <Boundary>
+      <TimelinePane {...pane} />
+    </Boundary>
+  );
+  const inspector = <Inspector {...pane} onEditTool={rerun.editTool} />;
+  return (
+    <>
+      <Split name="inspector" side="right" size="35%" minSize={300} minRest={380} pane={inspector}>
+        <TraceHeader trace={pane.trace} starting={rerun.starting} onRunAgain={rerun.runAgain} />
+        <Split name="timeline" side="bottom" size="28%" minSize={96} minRest={200} pane={timeline}>
+          <Views {...pane} />
+        </Split>
+      </Split>
+      {rerun.dialog}
+    </>
+  );
+}
+
+function LoadedTrace({ trace }: { trace: TraceSummary }) {
+  const { data: steps, error } = useSteps(trace);
+  useDocumentTitle(trace.status === 'paused' ? `Approve? ${trace.title}` : trace.title);
+  if (!steps) return error ? <LoadFailed error={error} /> : <Loading />;
+  return <Workspace trace={trace} steps={steps} />;
+}
+
+export function TracePage({ id }: { id: string }) {
+  const { data: trace, error } = useTrace(id);
+  if (trace === undefined) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (trace === null) {
+    return (
+      <EmptyState icon={SearchX} title="There is no such trace">
+        It was deleted, or it is in another data folder. Choose a trace from the list.
+      </EmptyState>
+    );
+  }
+  return <LoadedTrace trace={trace} />;
+}

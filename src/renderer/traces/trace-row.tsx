@@ -1,0 +1,65 @@
+import { RotateCw } from 'lucide-react';
+import { memo, useState } from 'react';
+import type { SearchMatch, TraceListing } from '../../shared/trace/summary.ts';
+import { FORMAT_NAMES } from '../agents/format-choices.ts';
+import { navigate, useView } from '../state/view.ts';
+import { StatusIcon } from '../ui/step-icons.tsx';
+import { FindingCounts, SourceBadge } from './trace-marks.tsx';
+import { TitleInput, TraceMenu } from './trace-menu.tsx';
+import { fullTime, shortTime } from './when.ts';
+
+/** Keeps the match inside the two lines that a row has for it. */
+const LEAD_LENGTH = 24;
+
+export function openListing({ id, match }: TraceListing): void {
+  const now = useView.getState();
+  const step = match?.step ?? null;
+  if (now.trace === id && step === null) return;
+  navigate({ trace: id, step, view: now.view === 'compare' ? 'graph' : now.view });
+}
+
+function Snippet({ before, match, after }: SearchMatch) {
+  const characters = Array.from(before);
+  const lead =
+    characters.length > LEAD_LENGTH ? `…${characters.slice(-LEAD_LENGTH).join('')}` : before;
+  return (
+    <span className="trace-snippet">
+      {lead}
+      <mark>{match}</mark>
+      {after}
+    </span>
+  );
+}
+
+export const TraceRow = memo(function TraceRow({ trace }: { trace: TraceListing }) {
+  const isOpen = useView((view) => view.trace === trace.id);
+  const [renaming, setRenaming] = useState(false);
+  if (renaming) return <TitleInput trace={trace} onDone={() => setRenaming(false)} />;
+  return (
+    <>
+      <button
+        type="button"
+        className="sidebar-row"
+        aria-current={isOpen}
+        onClick={() => openListing(trace)}
+      >
+        <StatusIcon status={trace.status} />
+        <span className="sidebar-row-title truncate" title={trace.title}>
+          {trace.title}
+        </span>
+        <span className="sidebar-row-details row">
+          <span className="numeric" title={fullTime(trace)}>
+            {shortTime(trace)}
+          </span>
+          {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
+          {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
+          <span className="spacer" />
+          <FindingCounts trace={trace} />
+          <SourceBadge trace={trace} />
+        </span>
+        {trace.match && <Snippet {...trace.match} />}
+      </button>
+      <TraceMenu trace={trace} onRename={() => setRenaming(true)} />
+    </>
+  );
+});

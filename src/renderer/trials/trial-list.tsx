@@ -1,0 +1,3 @@
+export function TrialList() {
+  return null;
+}

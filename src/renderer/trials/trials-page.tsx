@@ -1,0 +1,3 @@
+export function TrialsPage() {
+  return null;
+}

@@ -1,0 +1,49 @@
+import { Ellipsis, type LucideIcon } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
+import { useRef } from 'react';
+import './button.css';
+import './menu.css';
+
+export interface MenuItem {
+  label: string;
+  icon: LucideIcon;
+  danger?: boolean;
+  onSelect: () => void;
+}
+
+export function Menu({ label, items }: { label: string; items: readonly MenuItem[] }) {
+  // An item acts once the menu has given the focus back, so that what it opens can take it.
+  const chosen = useRef<MenuItem | null>(null);
+  function act() {
+    chosen.current?.onSelect();
+    chosen.current = null;
+  }
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger className="button icon-button" data-variant="quiet" aria-label={label}>
+        <Ellipsis aria-hidden />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          className="menu"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={act}
+        >
+          {items.map((item) => (
+            <DropdownMenu.Item
+              key={item.label}
+              className="menu-item row"
+              data-tone={item.danger ? 'failure' : 'neutral'}
+              onSelect={() => (chosen.current = item)}
+            >
+              <item.icon aria-hidden />
+              {item.label}
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
