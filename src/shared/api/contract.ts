@@ -101,9 +101,17 @@ export const CALLS = {
   /** Lists an existing agent file. Starts nothing. */
   'agents.add': call(z.object({ path }), agentEntrySchema),
   'agents.remove': call(z.object({ path }), nothing),
-  /** `tool` is the tool's `editKey`. A null edit restores the server's definition. */
+  /**
+   * `tool` is the tool's `editKey`. A null edit restores the server's definition. `note` goes to
+   * the version that results, in the tool's history.
+   */
   'agents.editTool': call(
-    z.object({ path, tool: z.string(), edit: toolEditSchema.nullable() }),
+    z.object({
+      path,
+      tool: z.string(),
+      edit: toolEditSchema.nullable(),
+      note: z.string().max(2000).optional(),
+    }),
     agentEntrySchema,
   ),
 
