@@ -31,6 +31,8 @@ export default defineConfig({
       assetsInlineLimit: 0,
       // Monaco is one large chunk, loaded only when an editor opens.
       chunkSizeWarningLimit: 5000,
+      // Libraries carry "use client" and the like, which mean nothing in a page's bundle.
+      rolldownOptions: { checks: { moduleLevelDirective: false } },
     },
   },
 });

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { ApproveMode, FormatId } from '../../shared/agent/agent.ts';
+import { navigate, useView } from '../state/view.ts';
 
 interface ComposerState {
   agentPath: string | null;
@@ -20,4 +21,11 @@ export const useComposer = create<ComposerState>()(
 
 export function chooseAgent(agentPath: string): void {
   useComposer.setState({ agentPath, format: null });
+}
+
+/** Goes to the home page, with the agent that the present page shows, if it shows one. */
+export function openNewRun(): void {
+  const { agent } = useView.getState();
+  if (agent !== null) chooseAgent(agent);
+  navigate({});
 }

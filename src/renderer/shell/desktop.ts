@@ -1,6 +1,7 @@
 import { useEffect } from 'react';
 import type { DesktopBridge, MenuCommand } from '../../shared/api/desktop-bridge.ts';
-import { navigate, useView } from '../state/view.ts';
+import { openNewRun } from '../runs/composer-state.ts';
+import { useView } from '../state/view.ts';
 import { chooseTraceFiles, exportTrace } from '../traces/trace-files.ts';
 import { showError } from '../ui/toast.tsx';
 
@@ -12,7 +13,7 @@ declare global {
 }
 
 const MENU_COMMANDS: Record<MenuCommand, () => void> = {
-  'new-run': () => navigate({}),
+  'new-run': openNewRun,
   import: chooseTraceFiles,
   export() {
     const { trace } = useView.getState();

@@ -1,5 +1,6 @@
 import { FolderOpen, Monitor, Moon, Plus, Sun } from 'lucide-react';
 import logo from '../../../resources/icon.svg';
+import { openNewRun } from '../runs/composer-state.ts';
 import { useThemeChoice } from '../state/theme.ts';
 import { navigate, useView } from '../state/view.ts';
 import { chooseTraceFiles } from '../traces/trace-files.ts';
@@ -31,6 +32,25 @@ function ThemeSwitch() {
   );
 }
 
+/** Other pages have main actions of their own, so there the button steps back. */
+function Footer({ onTraces }: { onTraces: boolean }) {
+  return (
+    <footer className="row">
+      <Button variant={onTraces ? 'primary' : 'default'} icon={Plus} onClick={openNewRun}>
+        New run
+      </Button>
+      {onTraces && (
+        <IconButton
+          variant="default"
+          icon={FolderOpen}
+          label="Import trace files"
+          onClick={chooseTraceFiles}
+        />
+      )}
+    </footer>
+  );
+}
+
 export function Sidebar() {
   const current = useView((view) => view.page);
   const { List } = PAGES[current];
@@ -46,7 +66,7 @@ export function Sidebar() {
           <button
             key={page}
             type="button"
-            className="row"
+            className="stack"
             aria-current={page === current ? 'page' : undefined}
             onClick={() => navigate({ page })}
           >
@@ -58,17 +78,7 @@ export function Sidebar() {
       <Boundary key={current}>
         <List />
       </Boundary>
-      <footer className="row">
-        <Button variant="primary" icon={Plus} onClick={() => navigate({})}>
-          New run
-        </Button>
-        <IconButton
-          variant="default"
-          icon={FolderOpen}
-          label="Import trace files"
-          onClick={chooseTraceFiles}
-        />
-      </footer>
+      <Footer onTraces={current === 'traces'} />
     </aside>
   );
 }
