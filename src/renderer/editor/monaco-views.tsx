@@ -1,6 +1,12 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useTheme } from '../state/theme.ts';
-import { applyTheme, BASE_OPTIONS, editor } from './monaco.ts';
+import { showMarkers, type Marker } from './markers.ts';
+import { applyTheme, BASE_OPTIONS, editor, PROSE_OPTIONS } from './monaco.ts';
+
+export interface HeightProps {
+  /** Told the height that would show all of the text. */
+  onHeight?: (heightPx: number) => void;
+}
 
 export interface CodeEditorProps {
   value: string;
@@ -10,6 +16,9 @@ export interface CodeEditorProps {
   autoFocus?: boolean;
   /** On for JSON unless told. */
   lineNumbers?: boolean;
+  prose?: boolean;
+  placeholder?: string;
+  markers?: readonly Marker[];
 }
 
 export interface DiffEditorProps {
@@ -17,6 +26,7 @@ export interface DiffEditorProps {
   modified: string;
   label: string;
   sideBySide?: boolean;
+  prose?: boolean;
 }
 
 function useHost() {
@@ -41,6 +51,19 @@ function show(model: editor.ITextModel | null | undefined, text: string): void {
   if (model && model.getValue() !== text) model.setValue(text);
 }
 
+/** As an edit, so that Undo brings back what a reset or a suggestion replaced. */
+function replace(model: editor.ITextModel, text: string): void {
+  if (model.getValue() === text) return;
+  model.pushStackElement();
+  model.pushEditOperations(null, [{ range: model.getFullModelRange(), text }], () => null);
+  model.pushStackElement();
+}
+
+function followHeight(view: editor.ICodeEditor, report: (heightPx: number) => void): void {
+  report(view.getContentHeight());
+  view.onDidContentSizeChange(({ contentHeight }) => report(contentHeight));
+}
+
 export function CodeView({
   value,
   onChange,
@@ -48,18 +71,26 @@ export function CodeView({
   label,
   autoFocus = false,
   lineNumbers = language === 'json',
-}: CodeEditorProps) {
+  prose = false,
+  placeholder,
+  markers,
+  onHeight,
+}: CodeEditorProps & HeightProps) {
   const host = useHost();
   const view = useRef<editor.IStandaloneCodeEditor>(null);
   const readOnly = onChange === undefined;
   const latestValue = useEffectEvent(() => value);
   const report = useEffectEvent((text: string) => onChange?.(text));
+  const reportHeight = useEffectEvent((heightPx: number) => onHeight?.(heightPx));
+  const isFromParent = useRef(false);
 
   useLayoutEffect(() => {
     if (!host.current) return undefined;
     const model = editor.createModel(latestValue(), language);
     const created = editor.create(host.current, {
       ...BASE_OPTIONS,
+      ...(prose && PROSE_OPTIONS),
+      placeholder,
       model,
       readOnly,
       domReadOnly: readOnly,
@@ -67,8 +98,8 @@ export function CodeView({
       folding: language === 'json',
       lineNumbers: lineNumbers ? 'on' : 'off',
     });
-    // A flush is `setValue`, so the text came from the parent and not from typing.
-    created.onDidChangeModelContent(({ isFlush }) => isFlush || report(model.getValue()));
+    created.onDidChangeModelContent(() => isFromParent.current || report(model.getValue()));
+    followHeight(created, (heightPx) => reportHeight(heightPx));
     if (autoFocus) {
       created.setPosition(model.getFullModelRange().getEndPosition());
       created.focus();
@@ -80,18 +111,37 @@ export function CodeView({
       created.dispose();
       model.dispose();
     };
-  }, [host, language, readOnly, label, lineNumbers, autoFocus]);
+  }, [host, language, readOnly, label, lineNumbers, autoFocus, prose, placeholder]);
 
   // Before paint, so that a value from an earlier keystroke cannot overwrite a later one.
-  useLayoutEffect(() => show(view.current?.getModel(), value), [value]);
+  useLayoutEffect(() => {
+    const model = view.current?.getModel();
+    if (!model) return;
+    isFromParent.current = true;
+    (readOnly ? show : replace)(model, value);
+    isFromParent.current = false;
+  }, [value, readOnly]);
+
+  useEffect(() => {
+    const model = view.current?.getModel();
+    if (model && markers) showMarkers(model, markers);
+  }, [markers, value]);
 
   return <div ref={host} className="editor-host" />;
 }
 
-export function DiffView({ original, modified, label, sideBySide = false }: DiffEditorProps) {
+export function DiffView({
+  original,
+  modified,
+  label,
+  sideBySide = false,
+  prose = false,
+  onHeight,
+}: DiffEditorProps & HeightProps) {
   const host = useHost();
   const models = useRef<editor.IDiffEditorModel>(null);
   const latestTexts = useEffectEvent(() => ({ original, modified }));
+  const reportHeight = useEffectEvent((heightPx: number) => onHeight?.(heightPx));
 
   useEffect(() => {
     if (!host.current) return undefined;
@@ -102,6 +152,7 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
     };
     const created = editor.createDiffEditor(host.current, {
       ...BASE_OPTIONS,
+      ...(prose && PROSE_OPTIONS),
       readOnly: true,
       domReadOnly: true,
       renderSideBySide: sideBySide,
@@ -126,6 +177,7 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
     created.updateOptions(labels);
     if (!sideBySide) created.getOriginalEditor().updateOptions({ tabIndex: -1 });
     models.current = pair;
+    followHeight(created.getModifiedEditor(), (heightPx) => reportHeight(heightPx));
     const sides = [created.getOriginalEditor(), created.getModifiedEditor()];
     const stopListening = closeFindOnEscape(host.current, sides);
     return () => {
@@ -137,7 +189,7 @@ export function DiffView({ original, modified, label, sideBySide = false }: Diff
       pair.original.dispose();
       pair.modified.dispose();
     };
-  }, [host, label, sideBySide]);
+  }, [host, label, sideBySide, prose]);
 
   useEffect(() => show(models.current?.original, original), [original]);
   useEffect(() => show(models.current?.modified, modified), [modified]);

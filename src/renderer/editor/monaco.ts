@@ -1,9 +1,11 @@
-import { editor, languages } from 'monaco-editor/editor';
+import { editor, languages, MarkerSeverity } from 'monaco-editor/editor';
 // oxlint-disable-next-line import/default -- Vite adds the default export for `?worker`.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import 'monaco-editor/features/codicon/register';
 import 'monaco-editor/features/find/register';
 import 'monaco-editor/features/folding/register';
+import 'monaco-editor/features/hover/register';
+import 'monaco-editor/features/placeholderText/register';
 import 'monaco-editor/features/wordOperations/register';
 import { themeColor, type Theme } from '../state/theme.ts';
 
@@ -56,6 +58,12 @@ export function applyTheme(theme: Theme): void {
       'editorLineNumber.activeForeground': themeColor('--text-muted'),
       'editorWidget.background': themeColor('--raised'),
       'editorWidget.border': themeColor('--border-strong'),
+      'editor.placeholder.foreground': themeColor('--text-faint'),
+      'editorError.foreground': themeColor('--failure'),
+      'editorWarning.foreground': themeColor('--warning'),
+      'editorInfo.foreground': themeColor('--text-faint'),
+      'editorHoverWidget.foreground': themeColor('--text'),
+      'editorHoverWidget.border': themeColor('--border-strong'),
       'input.background': themeColor('--inset'),
       'input.border': themeColor('--border-strong'),
       'scrollbar.shadow': '#00000000',
@@ -95,4 +103,18 @@ export const BASE_OPTIONS = {
   editContext: false,
 } satisfies editor.IStandaloneEditorConstructionOptions;
 
-export { editor };
+/** For words that people write: the reading font, wrapped by measure, and no gutter. */
+export const PROSE_OPTIONS = {
+  fontFamily: "'Inter Variable', system-ui, sans-serif",
+  fontSize: 13,
+  lineHeight: 20,
+  wrappingStrategy: 'advanced',
+  wrappingIndent: 'none',
+  disableMonospaceOptimizations: true,
+  renderWhitespace: 'none',
+  lineDecorationsWidth: 10,
+  fixedOverflowWidgets: true,
+  unusualLineTerminators: 'off',
+} satisfies editor.IStandaloneEditorConstructionOptions;
+
+export { editor, MarkerSeverity };

@@ -1,11 +1,13 @@
 import type { Format } from '../formats/format.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject } from '../json.ts';
 import type { OfferedTool, ServerTool } from '../trace/tool.ts';
 import type { Edits, ToolEdit } from './agent.ts';
+import { applyEdit } from './apply-edit.ts';
 
 const MAX_NATIVE_NAME_LENGTH = 64;
 
-const qualifiedName = ({ server, definition }: ServerTool) => `${server}__${definition.name}`;
+export const qualifiedName = ({ server, definition }: ServerTool) =>
+  `${server}__${definition.name}`;
 
 /** Providers take letters, digits, `_` and `-`. A prompt takes any name. */
 function acceptedName(name: string, format: Format, suffix = ''): string {
@@ -26,18 +28,8 @@ function uniqueNames(wanted: readonly string[], format: Format): string[] {
   });
 }
 
-function describeParameters(schema: JsonObject, descriptions: ToolEdit['parameters']): JsonObject {
-  if (!descriptions || !isJsonObject(schema.properties)) return schema;
-  const properties = Object.entries(schema.properties).map(([name, property]) =>
-    Object.hasOwn(descriptions, name) && isJsonObject(property)
-      ? [name, { ...property, description: descriptions[name] }]
-      : [name, property],
-  );
-  return { ...schema, properties: Object.fromEntries(properties) };
-}
-
 /** An edit names a tool as its server does, or as `server__tool` to mean one server's. */
-function editOf(tool: ServerTool, edits: Edits): ToolEdit {
+export function editOf(tool: ServerTool, edits: Edits): ToolEdit {
   const under = (key: string) => (Object.hasOwn(edits, key) ? edits[key] : undefined);
   return { ...under(tool.definition.name), ...under(qualifiedName(tool)) };
 }
@@ -62,11 +54,8 @@ export function offerTools(
   );
   return shown.map(({ tool, edit, name }, index) => {
     const { definition } = tool;
-    const signature = {
-      name: names[index] ?? name,
-      description: edit.description ?? definition.description ?? '',
-      parameters: describeParameters(definition.inputSchema, edit.parameters),
-    };
+    const { description = '', inputSchema: parameters } = applyEdit(definition, edit);
+    const signature = { name: names[index] ?? name, description, parameters };
     const isShared = tools.some(
       (other) => other !== tool && other.definition.name === definition.name,
     );
