@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { MASK } from '../../shared/agent/masked.ts';
 import { isJsonObject } from '../../shared/json.ts';
-import { traceEventSchema, type TraceEvent } from '../../shared/trace/event.ts';
+import { traceEventSchema, type EventOf, type TraceEvent } from '../../shared/trace/event.ts';
 import { textOf } from '../../shared/trace/message.ts';
+
+type Reply = Pick<EventOf<'model.ended'>, 'message' | 'decision'>;
 
 let eventVocabulary: string | undefined;
 
@@ -61,18 +63,32 @@ export class Masker {
     );
   }
 
+  /** A copy with every string and key masked. */
+  value<Value>(value: Value): Value {
+    return this.#spellings.length === 0 ? value : (this.#value(value) as Value);
+  }
+
+  /** Also moves the decision's spans, which are offsets into the message's text. */
+  reply(reply: Reply): Reply {
+    if (this.#spellings.length === 0) return reply;
+    const { message, decision } = this.value({ message: reply.message, decision: reply.decision });
+    const text = textOf(reply.message.parts);
+    const moved = (offset: number) => this.text(text.slice(0, offset)).length;
+    const spans = decision.spans.map((span) => ({
+      ...span,
+      start: moved(span.start),
+      end: moved(span.end),
+    }));
+    return { message, decision: { ...decision, spans } };
+  }
+
   event(event: TraceEvent): TraceEvent {
     if (this.#spellings.length === 0) return event;
-    const masked = this.#value(event) as TraceEvent;
+    const masked = this.value(event);
     if ('step' in event && 'step' in masked) masked.step = event.step;
     if ('parent' in event && 'parent' in masked) masked.parent = event.parent;
     if (event.type === 'model.ended' && masked.type === 'model.ended') {
-      const reply = textOf(event.message.parts);
-      const moved = (offset: number) => this.text(reply.slice(0, offset)).length;
-      for (const span of masked.decision.spans) {
-        span.start = moved(span.start);
-        span.end = moved(span.end);
-      }
+      masked.decision = this.reply(event).decision;
     }
     if (masked.type === 'http.response' && masked.encoding === 'base64') {
       const bytes = Buffer.from(masked.body, 'base64').toString('latin1');

@@ -1,6 +1,41 @@
+import { AGENT_DEFAULTS } from '../../shared/agent/agent.ts';
 import type { EXPERIMENT_CALLS } from '../../shared/api/experiment-calls.ts';
+import type { Plan } from '../../shared/experiment/plan.ts';
+import { questionAt } from '../../shared/experiment/question.ts';
+import type { Slot } from '../../shared/experiment/record.ts';
+import { freezeCall } from '../experiments/freeze-call.ts';
+import { Sampler, settingsToSend } from '../experiments/sampler.ts';
+import { requestBody } from '../models/chat/request-body.ts';
 import type { HandlersOf, Services } from './services.ts';
 
-export function experimentHandlers(_services: Services): HandlersOf<typeof EXPERIMENT_CALLS> {
-  return {};
+function bodyOf(plan: Plan, slot: Slot): string {
+  const { request, model } = questionAt(plan, slot);
+  const { api, name = '', stream = AGENT_DEFAULTS.stream, params } = settingsToSend(plan, model);
+  return JSON.stringify(
+    requestBody(request, { name: api === 'builtin' ? api : name, stream, params: params ?? {} }),
+  );
+}
+
+export function experimentHandlers(services: Services): HandlersOf<typeof EXPERIMENT_CALLS> {
+  const { store, variables, experiments } = services;
+  return {
+    'experiments.freeze': ({ traceId, step }) => freezeCall(store, traceId, step),
+    'experiments.start': async (plan) =>
+      (await experiments.start(new Sampler(plan, variables))).experiment,
+    'experiments.list': (query) => store.listExperiments(query),
+    'experiments.plan': ({ id }) => store.experimentPlan(id),
+    'experiments.progress': async ({ id, after }) => ({
+      ...(await store.experimentProgress(id, after)),
+      ...experiments.stateOf(id),
+    }),
+    async 'experiments.sample'({ id, ...slot }) {
+      const [reply, plan] = await Promise.all([
+        store.sampleReply(id, slot),
+        store.experimentPlan(id),
+      ]);
+      return { reply, requestBody: plan ? bodyOf(plan, slot) : '' };
+    },
+    'experiments.cancel': ({ id }) => experiments.cancel(id),
+    'experiments.delete': ({ id }) => experiments.cancel(id).then(() => store.deleteExperiment(id)),
+  };
 }

@@ -3,6 +3,7 @@ import type { Call } from '../../shared/api/call.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import type { AgentLibrary } from '../agent/agent-library.ts';
 import type { Runs } from '../agent/runs.ts';
+import type { Experiments } from '../experiments/experiments.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
@@ -11,6 +12,7 @@ export interface Services {
   home: string;
   store: Store;
   runs: Runs;
+  experiments: Experiments;
   agents: AgentLibrary;
   variables: Variables;
   /** The core awaits these as it closes, before the store goes. */

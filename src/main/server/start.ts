@@ -4,6 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { AgentLibrary } from '../agent/agent-library.ts';
 import { Runs } from '../agent/runs.ts';
+import { Experiments } from '../experiments/experiments.ts';
 import { errorCode } from '../files/text-file.ts';
 import { Variables } from '../secrets/variables.ts';
 import { openStore, type Store } from '../store/store.ts';
@@ -45,13 +46,14 @@ async function listen(server: Server, port: number | undefined): Promise<number>
 async function serveStore(store: Store, { home, port }: CoreOptions): Promise<Core> {
   const variables = new Variables();
   const runs = new Runs(store, variables, onFault);
+  const experiments = new Experiments(store, onFault);
   const agents = new AgentLibrary(home, store);
   await agents.prepare();
 
   const token = tokenFor(home);
-  const closers = [() => runs.close()];
+  const closers = [() => runs.close(), () => experiments.close()];
   const onClose = (close: () => Promise<void>) => void closers.push(close);
-  const handlers = createHandlers({ home, store, runs, agents, variables, onClose });
+  const handlers = createHandlers({ home, store, runs, experiments, agents, variables, onClose });
   const feed = new ChangeFeed(store, await store.latestCursor());
   const routes = createRoutes({ token, handlers, feed, onFault });
   // The model and MCP clients in this process need Node's own Request and Response.

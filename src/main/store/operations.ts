@@ -61,7 +61,7 @@ export function openOperations(home: string) {
 
   return {
     ...catalogueOperations(db),
-    ...experimentOperations(db),
+    ...experimentOperations(db, owners),
     ...suiteOperations(db),
 
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),

@@ -11,7 +11,7 @@ import { requestBody, type RequestSettings } from './request-body.ts';
 
 const FIRST_WAIT_MS = 500;
 const MAX_BACKOFF_MS = 8000;
-const MAX_RETRY_AFTER_MS = 60_000;
+export const MAX_RETRY_AFTER_MS = 60_000;
 
 export interface ChatModelOptions extends RequestSettings {
   endpoint: Endpoint;

@@ -43,7 +43,7 @@ export function serverWords(body: string): string {
   return `“${clip(wordsIn(parseJson(body)) || start, WORDS_LENGTH)}”`;
 }
 
-function retryAfterOf(headers: Headers): number | null {
+export function retryAfterOf(headers: Headers): number | null {
   const milliseconds = Number(headers.get('retry-after-ms') ?? Number.NaN);
   const given = headers.get('retry-after') ?? '';
   const wait = /^\d+(?:\.\d+)?$/.test(given)
