@@ -21,8 +21,8 @@ test.each(['', '<html> Bad   gateway</html>', '{"a":   1'])(
   },
 );
 
-test('any JSON keeps its value', () => {
-  fc.assert(
+test('any JSON keeps its value', async () => {
+  await fc.assert(
     fc.property(fc.json(), (json) => {
       expect(JSON.parse(formatJson(json))).toEqual(JSON.parse(json));
     }),

@@ -81,7 +81,7 @@ test('a keyword of the wrong shape is shown as it is', () => {
   ]);
 });
 
-test('any value under any keyword can be described', () => {
+test('any value under any keyword can be described', async () => {
   const keyword = fc.constantFrom(
     'type',
     '$ref',
@@ -91,7 +91,7 @@ test('any value under any keyword can be described', () => {
     'required',
     'properties',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(keyword, fc.jsonValue()), (schema) => outline(schema).length > 0),
     { seed: 1 },
   );

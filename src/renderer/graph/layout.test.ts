@@ -37,8 +37,8 @@ test('an approval sits on the edge into the call that it holds', () => {
   expect(allow!.x + allow!.width).toBeLessThan(save!.x);
 });
 
-test('no node moves as a run grows', () => {
-  forAnyRun((steps) => {
+test('no node moves as a run grows', async () => {
+  await forAnyRun((steps) => {
     const places = placesOf(steps);
     steps.forEach((newest, count) => {
       const sofar = [...steps.slice(0, count), { ...newest, decision: null }];
@@ -47,16 +47,16 @@ test('no node moves as a run grows', () => {
   });
 });
 
-test('each step has one node, and no two overlap', () => {
-  forAnyRun((steps) => {
+test('each step has one node, and no two overlap', async () => {
+  await forAnyRun((steps) => {
     const nodes = nodesOf(steps);
     expect(nodes).toHaveLength(steps.length);
     expect(nodes.filter((a) => nodes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
   });
 });
 
-test('no edge passes through a card other than its own', () => {
-  forAnyRun((steps) => {
+test('no edge passes through a card other than its own', async () => {
+  await forAnyRun((steps) => {
     const cards = nodesOf(steps).filter(({ shape }) => shape === 'card');
     for (const { source, points } of linksOf(steps)) {
       const crossed = points.slice(1).flatMap(([bx, by], index) => {

@@ -16,13 +16,13 @@ test('an empty span marks where parsing broke, but not at the end of an excerpt'
   expect(segmentsOf('Act', spans, false)).toEqual([{ role: null, text: 'Act' }]);
 });
 
-test('the pieces join back into the text, whatever the spans', () => {
+test('the pieces join back into the text, whatever the spans', async () => {
   const span = fc.record({
     role: fc.constant('input' as const),
     start: fc.nat(20),
     end: fc.nat(20),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), fc.array(span), (text, spans) => {
       expect(
         segmentsOf(text, spans)

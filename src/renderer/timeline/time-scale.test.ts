@@ -56,9 +56,9 @@ describe('the scale', () => {
     expect(elapsed).toEqual([0, 60_400, 61_000, 62_000]);
   });
 
-  test('turns a time into a place and back', () => {
+  test('turns a time into a place and back', async () => {
     const time = fc.integer({ min: scale.startMs, max: scale.endMs });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.oneof(time, fc.nat(61_000)), (atMs) => {
         expect(scale.timeAt(scale.fractionAt(atMs))).toBeCloseTo(atMs, 2);
         expect(scale.fractionAt(atMs)).toBeGreaterThan(scale.fractionAt(atMs - 1) - 1e-15);
