@@ -3,6 +3,7 @@ import type { SubmitEvent } from 'react';
 import { AGENT_DEFAULTS, modelLabel, type ApproveMode } from '../../shared/agent/agent.ts';
 import { plural } from '../../shared/text.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
+import { AgentSelect } from '../agents/agent-select.tsx';
 import { FORMAT_CHOICES } from '../agents/format-choices.ts';
 import { Button } from '../ui/button.tsx';
 import { Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
@@ -19,13 +20,12 @@ const APPROVE_CHOICES: Choice<ApproveMode>[] = [
 const focus = (element: HTMLElement | null) => element?.focus();
 
 interface ComposerProps {
-  agents: readonly UsableAgent[];
   chosen: UsableAgent;
   busy: boolean;
   onRun: (prompt: string) => void;
 }
 
-export function Composer({ agents, chosen, busy, onRun }: ComposerProps) {
+export function Composer({ chosen, busy, onRun }: ComposerProps) {
   const { prompt, format, approve } = useComposer();
   const { model, mcpServers = {} } = chosen.agent;
   const ready = prompt.trim() !== '' && !busy;
@@ -48,12 +48,7 @@ export function Composer({ agents, chosen, busy, onRun }: ComposerProps) {
         <div className="composer-controls">
           <span className="composer-setting">
             <Bot aria-hidden />
-            <Select
-              aria-label="Agent"
-              choices={agents.map(({ path, name }) => ({ value: path, label: name }))}
-              value={chosen.path}
-              onChange={chooseAgent}
-            />
+            <AgentSelect value={chosen.path} onChange={chooseAgent} />
           </span>
           <span className="composer-setting">
             <Braces aria-hidden />

@@ -107,7 +107,7 @@ function NewRun({ agents }: { agents: UsableAgent[] }) {
   };
   return (
     <>
-      <Composer agents={agents} chosen={chosen} {...controls} />
+      <Composer chosen={chosen} {...controls} />
       {hasExampleServer(chosen) && <Examples {...controls} />}
     </>
   );

@@ -1,0 +1,74 @@
+import { useMutation } from '@tanstack/react-query';
+import { List } from 'lucide-react';
+import type { ModelSettings } from '../../shared/agent/agent.ts';
+import { call } from '../data/client.ts';
+import { Button } from '../ui/button.tsx';
+import { Field, FieldError, Input } from '../ui/fields.tsx';
+import type { ModelProblems } from './model-settings.ts';
+
+interface ModelNameFieldProps {
+  model: ModelSettings;
+  problems: ModelProblems;
+  error: string | undefined;
+  onChange: (name: string | undefined) => void;
+}
+
+function Offered({
+  names,
+  model: { name: typed = '' },
+  onChange,
+}: { names: string[] } & Pick<ModelNameFieldProps, 'model' | 'onChange'>) {
+  if (names.length === 0) return <p className="field-hint">The server has no models.</p>;
+  const matching = names.filter((name) => name.toLowerCase().includes(typed.toLowerCase()));
+  const shown = matching.length === 0 || names.includes(typed) ? names : matching;
+  return (
+    <fieldset className="model-names" aria-label="The server's models">
+      {shown.map((name) => (
+        <button
+          key={name}
+          type="button"
+          className="mono"
+          aria-pressed={name === typed}
+          onClick={() => onChange(name)}
+        >
+          {name}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+/** The server is asked only when the button is pressed. */
+export function ModelNameField({ model, problems, error, onChange }: ModelNameFieldProps) {
+  const { baseUrl = '', apiKeyEnv } = model;
+  const list = useMutation({
+    mutationFn: (server: { baseUrl: string; apiKeyEnv?: string }) => call('models.list', server),
+  });
+  const isCurrent = list.variables?.baseUrl === baseUrl && list.variables.apiKeyEnv === apiKeyEnv;
+  const asking = isCurrent && list.isPending;
+  return (
+    <div className="stack">
+      <Field label="Model name" error={error}>
+        {(control) => (
+          <div className="row">
+            <Input
+              {...control}
+              mono
+              value={model.name ?? ''}
+              onChange={(typed) => onChange(typed || undefined)}
+            />
+            <Button
+              icon={List}
+              disabled={asking || Boolean(problems.baseUrl ?? problems.apiKeyEnv)}
+              onClick={() => list.mutate({ baseUrl, apiKeyEnv })}
+            >
+              {asking ? 'Asking…' : 'List models'}
+            </Button>
+          </div>
+        )}
+      </Field>
+      {isCurrent && list.error && <FieldError>{list.error.message}</FieldError>}
+      {isCurrent && list.data && <Offered names={list.data} model={model} onChange={onChange} />}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import {
+  BUILTIN_MODEL_LABEL,
+  modelSettingsSchema,
+  type ModelSettings,
+} from '../../shared/agent/agent.ts';
+import { MODEL_PRESETS } from '../../shared/agent/presets.ts';
+
+const BUILTIN = {
+  id: 'builtin',
+  label: BUILTIN_MODEL_LABEL,
+  hint: 'A seeded stand-in that picks tools by matching words. It needs no key and no network.',
+};
+
+const OTHER = {
+  id: 'other',
+  label: 'Another OpenAI-compatible server',
+  hint: 'Any server that speaks the Chat Completions API.',
+};
+
+export const PROVIDERS = [...MODEL_PRESETS, OTHER, BUILTIN];
+
+const presetAt = (address = '') =>
+  MODEL_PRESETS.find(({ baseUrl }) => baseUrl === address.replace(/\/+$/, ''));
+
+export function providerOf(model: ModelSettings) {
+  return model.api === 'builtin' ? BUILTIN : (presetAt(model.baseUrl) ?? OTHER);
+}
+
+/** One provider's key and model never follow the user to another. */
+export function withProvider(model: ModelSettings, id: string): ModelSettings {
+  if (id === BUILTIN.id) return { ...model, api: 'builtin' };
+  const chat = { ...model, api: 'chat' as const };
+  if (providerOf(chat).id === id) return chat;
+  const preset = MODEL_PRESETS.find((each) => each.id === id);
+  return { ...chat, baseUrl: preset?.baseUrl, apiKeyEnv: preset?.apiKeyEnv, name: undefined };
+}
+
+/** Some keys are valid names too, but no name is so long a run of mixed letters and digits. */
+export function isVariableName(text: string): boolean {
+  const runs = text.match(/[A-Za-z\d]{24,}/g) ?? [];
+  return /^[A-Za-z_]\w*$/.test(text) && !runs.some((run) => /[a-z]/.test(run) && /\d/.test(run));
+}
+
+/** A name for a pasted key that has none. Each server gets its own. */
+export function keyNameFor(baseUrl = ''): string {
+  const host = /\/\/(?:[^/]*@)?([^/?#]+)/.exec(baseUrl)?.[1] ?? 'model';
+  return `API_KEY_${host.toUpperCase().replace(/\W+/g, '_')}`;
+}
+
+const FIELD_PROBLEMS = {
+  baseUrl: 'Give an http or https address, such as http://127.0.0.1:8080/v1.',
+  name: 'Name the model.',
+  maxRetries: 'Give a whole number from 0 to 10.',
+};
+
+export type ModelProblems = Partial<Record<keyof typeof FIELD_PROBLEMS | 'apiKeyEnv', string>>;
+
+/** What stands in the way of using these settings, by field. Empty when nothing does. */
+export function modelProblems(model: ModelSettings): ModelProblems {
+  // One field's wrong type would keep the schema from looking at the others.
+  const refused = [model, { ...model, maxRetries: undefined }].flatMap(
+    (each) => modelSettingsSchema.safeParse(each).error?.issues.map(({ path }) => path[0]) ?? [],
+  );
+  const problems: ModelProblems = Object.fromEntries(
+    Object.entries(FIELD_PROBLEMS).filter(([field]) => refused.includes(field)),
+  );
+  if (model.apiKeyEnv && !isVariableName(model.apiKeyEnv)) {
+    problems.apiKeyEnv = "Give a variable's name here, such as OPENAI_API_KEY, not the key itself.";
+  }
+  return problems;
+}
