@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { lookUp } from '../../shared/schema-reference.ts';
 
 /** A place in a schema. It is described only when shown, since references can fan out hugely. */
 export interface SchemaPlace {
@@ -48,27 +49,6 @@ const UNSHOWN = ['$schema', '$defs', 'definitions'];
 
 export function rootPlace(schema: JsonObject): SchemaPlace {
   return { label: '', isProperty: false, required: false, schema, trail: ['#'] };
-}
-
-function lookUp(root: JsonObject, reference: string): unknown {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  let found: unknown = root;
-  for (const segment of reference.split('/').slice(1)) {
-    const key = decodeSegment(segment);
-    if (typeof found !== 'object' || found === null || !Object.hasOwn(found, key)) return undefined;
-    found = Reflect.get(found, key);
-  }
-  return found;
-}
-
-function decodeSegment(segment: string): string {
-  let decoded = segment;
-  try {
-    decoded = decodeURIComponent(segment);
-  } catch {
-    // A stray percent sign stands for itself.
-  }
-  return decoded.replaceAll('~1', '/').replaceAll('~0', '~');
 }
 
 /** Follows local references. One that is circular or leads nowhere stays in the schema. */

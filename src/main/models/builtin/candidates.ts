@@ -2,7 +2,7 @@ import type { Clause } from './clause.ts';
 import { canBeName, overlaps, type Mention, type MentionKind } from './mentions.ts';
 import { knowsWord, type ToolProfile } from './rank-tools.ts';
 import type { Slot } from './slots.ts';
-import { wordsOf, type Word } from './words.ts';
+import { wordsOf, type Word } from '../../../shared/words.ts';
 
 /** A value that could fill a parameter, and where the clause has it. */
 export interface Candidate {

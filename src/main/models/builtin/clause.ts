@@ -1,5 +1,5 @@
 import { mentionsIn, overlaps, QUOTED, type Mention } from './mentions.ts';
-import { withoutOpeners, wordsOf, type Word } from './words.ts';
+import { withoutOpeners, wordsOf, type Word } from '../../../shared/words.ts';
 
 /** One thing that a request asks for. */
 export interface Clause {

@@ -4,7 +4,7 @@ import type { Clause } from './clause.ts';
 import { overlaps } from './mentions.ts';
 import { knowsWord, type ToolProfile } from './rank-tools.ts';
 import { slotsOf, type Slot } from './slots.ts';
-import { isContentWord } from './words.ts';
+import { isContentWord } from '../../../shared/words.ts';
 
 export interface Background {
   /** What was said before this clause, latest first. */

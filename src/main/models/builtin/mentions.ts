@@ -1,4 +1,4 @@
-import { isContentWord, wordsOf } from './words.ts';
+import { isContentWord, wordsOf } from '../../../shared/words.ts';
 
 export type MentionKind =
   | 'quoted'

@@ -5,7 +5,7 @@ import { clauseOf, clausesOf, type Clause } from './clause.ts';
 import type { Conversation, MadeCall } from './conversation.ts';
 import { fillArguments, type Background, type Filling } from './fill-arguments.ts';
 import { knowsWord, profileOf, rankTools, type Match, type ToolProfile } from './rank-tools.ts';
-import { isContentWord } from './words.ts';
+import { isContentWord } from '../../../shared/words.ts';
 
 const MAX_REQUEST_LENGTH = 2000;
 const MAX_CALLS_PER_TURN = 16;

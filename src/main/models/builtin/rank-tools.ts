@@ -3,7 +3,13 @@ import type { ToolSignature } from '../../../shared/trace/tool.ts';
 import type { Clause } from './clause.ts';
 import { overlaps, type Mention } from './mentions.ts';
 import { slotsOf, type Slot } from './slots.ts';
-import { identifierWords, isContentWord, stemsOf, wordsOf, type Word } from './words.ts';
+import {
+  identifierWords,
+  isContentWord,
+  stemsOf,
+  wordsOf,
+  type Word,
+} from '../../../shared/words.ts';
 
 /** What a match is worth, by where in the tool's definition it is. */
 const WORTH = { summary: 1, description: 0.85, name: 0.5, parameters: 0.25, related: 0.6 };

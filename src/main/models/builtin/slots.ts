@@ -7,7 +7,7 @@ import {
 import type { JsonObject } from '../../../shared/json.ts';
 import { stringOr } from '../chat/json-text.ts';
 import type { MentionKind } from './mentions.ts';
-import { identifierWords, stemsOf, wordsOf } from './words.ts';
+import { identifierWords, stemsOf, wordsOf } from '../../../shared/words.ts';
 
 export type SlotKind =
   | Exclude<MentionKind, 'quoted'>
