@@ -5,7 +5,6 @@ import { listModels } from '../models/list-models.ts';
 import { checkServer } from '../tools/check-server.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
 import { experimentHandlers } from './experiment-handlers.ts';
-import { lintHandlers } from './lint-handlers.ts';
 import { suggestionHandlers } from './suggestion-handlers.ts';
 import { suiteHandlers } from './suite-handlers.ts';
 import { addSamples } from './samples.ts';
@@ -18,7 +17,6 @@ export function createHandlers(services: Services): Handlers {
   return {
     ...catalogueHandlers(services),
     ...experimentHandlers(services),
-    ...lintHandlers(services),
     ...suggestionHandlers(services),
     ...suiteHandlers(services),
 

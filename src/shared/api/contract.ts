@@ -15,7 +15,6 @@ import { toolDefinitionSchema } from '../trace/tool.ts';
 import { call, id, nothing, path } from './call.ts';
 import { CATALOGUE_CALLS } from './catalogue-calls.ts';
 import { EXPERIMENT_CALLS } from './experiment-calls.ts';
-import { LINT_CALLS } from './lint-calls.ts';
 import { SUGGESTION_CALLS } from './suggestion-calls.ts';
 import { SUITE_CALLS } from './suite-calls.ts';
 
@@ -135,7 +134,6 @@ export const CALLS = {
 
   ...CATALOGUE_CALLS,
   ...EXPERIMENT_CALLS,
-  ...LINT_CALLS,
   ...SUGGESTION_CALLS,
   ...SUITE_CALLS,
 };
