@@ -6,6 +6,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { askBeforeLosingDrafts } from './agents/agent-actions.ts';
 import { takeTokenFromAddress } from './data/client.ts';
 import { coreSource, followCore, queryClient } from './data/core-source.ts';
 import { TraceSourceContext } from './data/trace-source.ts';
@@ -18,6 +19,7 @@ takeTokenFromAddress();
 followTheme();
 followAddress();
 followCore();
+askBeforeLosingDrafts();
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>

@@ -1,3 +1,132 @@
+import { Bot, CircleAlert, FilePlus2, Plus } from 'lucide-react';
+import { useState, type SubmitEvent } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { modelLabel, type Agent } from '../../shared/agent/agent.ts';
+import { useAction } from '../data/use-action.ts';
+import { useView } from '../state/view.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Badge, LoadFailed } from '../ui/display.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { addAgentFile, isUnsaved, openAgent } from './agent-actions.ts';
+import { useAgents } from './agent-queries.ts';
+import { isNewAgent, startNewAgent, useDrafts } from './drafts.ts';
+import './agents.css';
+
+function AddFileDialog({ onClose }: { onClose: () => void }) {
+  const [path, setPath] = useState('');
+  const add = useMutation({ mutationFn: () => addAgentFile(path), onSuccess: onClose });
+  const ready = path.trim() !== '' && !add.isPending;
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (ready) add.mutate();
+  }
+  return (
+    <Dialog
+      title="Add an agent file"
+      description="The file stays where it is, and adding it starts nothing."
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={!ready} onClick={() => add.mutate()}>
+            Add
+          </Button>
+        </>
+      }
+    >
+      <form onSubmit={submit}>
+        <TextField
+          mono
+          label="Full path"
+          placeholder="~/project/support.agent.json"
+          hint="On the machine that runs Loopscope."
+          error={add.error?.message}
+          value={path}
+          onChange={setPath}
+        />
+      </form>
+    </Dialog>
+  );
+}
+
+function AddFile() {
+  const [asking, setAsking] = useState(false);
+  const choose = useAction(async () => {
+    if (!window.loopscopeDesktop) return setAsking(true);
+    const path = await window.loopscopeDesktop.chooseAgentFile();
+    if (path !== null) await addAgentFile(path);
+  });
+  return (
+    <>
+      <IconButton
+        variant="default"
+        icon={FilePlus2}
+        label="Add an agent file"
+        onClick={() => choose.mutate()}
+      />
+      {asking && <AddFileDialog onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
+function modelText({ model }: Agent): string {
+  return model.api === 'builtin' || model.name ? modelLabel(model) : 'No model yet';
+}
+
+function AgentRow({ id, name, agent }: { id: string; name: string; agent: Agent | null }) {
+  const isOpen = useView((view) => view.agent === id);
+  const unsaved = useDrafts(({ drafts }) => isUnsaved(id, drafts.get(id)));
+  return (
+    <li>
+      <button
+        type="button"
+        className="sidebar-row"
+        aria-current={isOpen}
+        title={isNewAgent(id) ? undefined : id}
+        onClick={() => openAgent(id)}
+      >
+        {agent ? (
+          <Bot className="muted" aria-hidden />
+        ) : (
+          <CircleAlert className="field-error" aria-hidden />
+        )}
+        <span className="row">
+          <span className="sidebar-row-title truncate spacer">{name}</span>
+          {unsaved && <Badge tone="accent">Unsaved</Badge>}
+        </span>
+        <span className="sidebar-row-details truncate">
+          {agent ? modelText(agent) : 'Cannot be read'}
+        </span>
+      </button>
+    </li>
+  );
+}
+
 export function AgentList() {
-  return null;
+  const { data: agents, error } = useAgents();
+  const drafts = useDrafts((state) => state.drafts);
+  return (
+    <>
+      <div className="agent-list-actions row">
+        <Button icon={Plus} onClick={() => startNewAgent()}>
+          New agent
+        </Button>
+        <AddFile />
+      </div>
+      <div className="sidebar-list">
+        {!agents && error && <LoadFailed error={error} />}
+        <ul aria-label="Agents">
+          {[...drafts]
+            .filter(([id]) => isNewAgent(id))
+            .map(([id, { fields }]) => (
+              <AgentRow key={id} id={id} name={fields.name ?? 'New agent'} agent={fields} />
+            ))}
+          {agents?.map(({ path, name, agent }) => (
+            <AgentRow key={path} id={path} name={name} agent={agent} />
+          ))}
+        </ul>
+      </div>
+    </>
+  );
 }

@@ -2,9 +2,12 @@ import { Bot, Braces, Play, ShieldQuestionMark } from 'lucide-react';
 import type { SubmitEvent } from 'react';
 import { AGENT_DEFAULTS, modelLabel, type ApproveMode } from '../../shared/agent/agent.ts';
 import { plural } from '../../shared/text.ts';
+import { isUnsaved, openAgent } from '../agents/agent-actions.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
+import { useDrafts } from '../agents/drafts.ts';
 import { FORMAT_CHOICES } from '../agents/format-choices.ts';
+import { TextButton } from '../content/fold.tsx';
 import { Button } from '../ui/button.tsx';
 import { Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
 import type { Choice } from '../ui/tabs.tsx';
@@ -28,6 +31,7 @@ interface ComposerProps {
 export function Composer({ chosen, busy, onRun }: ComposerProps) {
   const { prompt, format, approve } = useComposer();
   const { model, mcpServers = {} } = chosen.agent;
+  const unsaved = useDrafts(({ drafts }) => isUnsaved(chosen.path, drafts.get(chosen.path)));
   const ready = prompt.trim() !== '' && !busy;
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -76,7 +80,10 @@ export function Composer({ chosen, busy, onRun }: ComposerProps) {
       </div>
       <p className="composer-note row">
         <span className="spacer">
-          Model: {modelLabel(model)} · {plural(Object.keys(mcpServers).length, 'MCP server')}
+          Model: {modelLabel(model)} · {plural(Object.keys(mcpServers).length, 'MCP server')} ·{' '}
+          <TextButton onClick={() => openAgent(chosen.path)}>
+            {unsaved ? 'Unsaved changes are not used' : 'Settings'}
+          </TextButton>
         </span>
         <span>
           <kbd>Enter</kbd> runs

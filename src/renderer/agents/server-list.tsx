@@ -1,0 +1,53 @@
+import { CloudSun, Plus } from 'lucide-react';
+import type { ServerSettings } from '../../shared/agent/agent.ts';
+import type { AgentEntry } from '../../shared/api/contract.ts';
+import { Button } from '../ui/button.tsx';
+import { EXAMPLE_SERVER, isExampleServer } from './agent-queries.ts';
+import { ServerCard } from './server-card.tsx';
+import {
+  freeName,
+  serverDraft,
+  serverProblems,
+  settingsOf,
+  type ServerDraft,
+} from './server-draft.ts';
+import './servers.css';
+
+interface ServerListProps {
+  servers: readonly ServerDraft[];
+  entry: AgentEntry | undefined;
+  showErrors: boolean;
+  onChange: (servers: ServerDraft[]) => void;
+}
+
+export function ServerList({ servers, entry, showErrors, onChange }: ServerListProps) {
+  function add(wanted: string, settings: ServerSettings) {
+    const names = servers.map(({ name }) => name);
+    onChange([...servers, serverDraft(crypto.randomUUID(), freeName(wanted, names), settings)]);
+  }
+  return (
+    <>
+      {servers.map((server, index) => (
+        <ServerCard
+          key={server.key}
+          server={server}
+          entry={entry}
+          problems={serverProblems(server, servers.slice(0, index))}
+          showErrors={showErrors}
+          onChange={(changed) => onChange(servers.with(index, changed))}
+          onRemove={() => onChange(servers.toSpliced(index, 1))}
+        />
+      ))}
+      <div className="server-adders row">
+        <Button icon={Plus} onClick={() => add('server', {})}>
+          Add a server
+        </Button>
+        {!servers.map(settingsOf).some(isExampleServer) && (
+          <Button variant="quiet" icon={CloudSun} onClick={() => add('example', EXAMPLE_SERVER)}>
+            Add the example server
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}
