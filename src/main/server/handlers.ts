@@ -1,6 +1,8 @@
 import { dirname } from 'node:path';
 import type { CALLS } from '../../shared/api/contract.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
+import { withEditsKept } from '../catalogue/agent-tools.ts';
+import { Connections } from '../catalogue/connections.ts';
 import { listModels } from '../models/list-models.ts';
 import { checkServer } from '../tools/check-server.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
@@ -14,8 +16,10 @@ export type Handlers = HandlersOf<typeof CALLS>;
 
 export function createHandlers(services: Services): Handlers {
   const { store, runs, agents, variables } = services;
+  const connections = new Connections(store, variables);
+  services.onClose(() => connections.close());
   return {
-    ...catalogueHandlers(services),
+    ...catalogueHandlers(services, connections),
     ...experimentHandlers(services),
     ...suggestionHandlers(services),
     ...suiteHandlers(services),
@@ -25,7 +29,10 @@ export function createHandlers(services: Services): Handlers {
     'traces.steps': (query) => store.changedSteps(query),
     'traces.events': ({ id, ...query }) => store.events(id, query),
     'traces.rename': ({ id, title }) => store.rename(id, title),
-    'traces.delete': ({ id }) => runs.release(id).then(() => store.delete(id)),
+    async 'traces.delete'({ id }) {
+      await Promise.all([runs.release(id), connections.callOf(id)?.cancel()]);
+      await store.delete(id);
+    },
     'traces.export': ({ id }) => store.export(id),
     'traces.import': async ({ fileName, data }) => [
       await store.import(Buffer.from(data, 'base64'), fileName, 'import'),
@@ -34,16 +41,21 @@ export function createHandlers(services: Services): Handlers {
 
     'runs.start': async (request) => ({ id: await runs.start(request) }),
     'runs.followUp': ({ id, prompt }) => runs.followUp(id, prompt),
-    'runs.cancel': ({ id }) => runs.cancel(id),
+    'runs.cancel': ({ id }) => connections.callOf(id)?.cancel() ?? runs.cancel(id),
     'runs.approve': async ({ id, step, answer }) => runs.approve(id, step, answer),
-    'runs.active': async () => runs.activeIds(),
+    'runs.active': async () => [...runs.activeIds(), ...connections.activeIds()],
 
     'agents.list': () => agents.list(),
     'agents.save': ({ path, agent }) =>
-      path ? agents.update(path, () => agent) : agents.create(agent),
+      path ? withEditsKept(services, () => agents.update(path, () => agent)) : agents.create(agent),
     'agents.add': ({ path }) => agents.add(path),
-    'agents.remove': ({ path }) => agents.remove(path),
-    'agents.editTool': ({ path, tool, edit }) => agents.editTool(path, tool, edit),
+    async 'agents.remove'({ path }) {
+      await connections.disconnect(path);
+      await agents.remove(path);
+      await store.forgetListings(path);
+    },
+    'agents.editTool': ({ path, tool, edit, note }) =>
+      withEditsKept(services, () => agents.editTool(path, tool, edit), { key: tool, note }),
 
     async 'servers.check'({ name, server, agentPath }) {
       const { agent, secrets } = resolveAgent(

@@ -1,3 +1,4 @@
+import type { Edits } from '../../shared/agent/agent.ts';
 import type { CallArguments } from '../../shared/api/contract.ts';
 import {
   stepIdOf,
@@ -9,6 +10,7 @@ import { EMPTY_TOTALS, foldStep, foldTotals } from '../../shared/trace/fold.ts';
 import { packEvent, unpackEvent } from '../../shared/trace/packing.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceTotals } from '../../shared/trace/summary.ts';
+import { catalogueEvent, uncatalogueTrace } from './catalogue/sightings.ts';
 import { noteChange } from './changes.ts';
 import { contentByRef, holdContent } from './contents.ts';
 import type { Database } from './database.ts';
@@ -30,8 +32,20 @@ function findStep(db: Database, traceKey: number, id: string | null): Step | und
   return row && JSON.parse(row.summary);
 }
 
+function editsInForce(db: Database, trace: TraceRow, seq: number): Edits {
+  const started = db.get<{ seq: number }>(
+    `SELECT seq FROM events INDEXED BY events_by_step
+     WHERE trace = ? AND step IS NULL AND seq < ? AND type = 'run.started' ORDER BY seq DESC`,
+    trace.key,
+    seq,
+  );
+  const [event] = started ? readEvents(db, trace, { afterSeq: started.seq - 1, limit: 1 }) : [];
+  return (event?.type === 'run.started' && event.agent.edits) || {};
+}
+
 /** Brings the derived tables up to date with one event. */
-function derive(db: Database, traceKey: number, totals: TraceTotals, event: Recorded): TraceTotals {
+function derive(db: Database, trace: TraceRow, totals: TraceTotals, event: Recorded): TraceTotals {
+  const traceKey = trace.key;
   const before = findStep(db, traceKey, stepIdOf(event));
   const after = foldStep(before, event);
   if (after) {
@@ -45,6 +59,7 @@ function derive(db: Database, traceKey: number, totals: TraceTotals, event: Reco
     );
   }
   indexEvent(db, traceKey, event);
+  catalogueEvent(db, event, before, { trace, readEdits: () => editsInForce(db, trace, event.seq) });
   return foldTotals(totals, event, before, after);
 }
 
@@ -69,7 +84,7 @@ export function appendEvents(db: Database, id: string, events: Iterable<TraceEve
       stepIdOf(event),
       packed,
     );
-    totals = derive(db, trace.key, totals, { ...event, seq });
+    totals = derive(db, trace, totals, { ...event, seq });
     if (event.type === 'run.ended') setOwner(db, trace, null);
   }
   saveTotals(db, trace, totals);
@@ -127,15 +142,16 @@ export function interruptRun(db: Database, id: string): void {
   ]);
 }
 
-/** Makes the steps, the totals and the search index anew from the events. */
+/** Makes the steps, the totals, the search index and the tools' figures anew from the events. */
 export function rebuildTrace(db: Database, trace: TraceRow): void {
   db.run('DELETE FROM steps WHERE trace = ?', trace.key);
   unindexEvents(db, trace.key);
+  uncatalogueTrace(db, trace.key);
   let totals = EMPTY_TOTALS;
   for (;;) {
     const page = readEvents(db, trace, { afterSeq: totals.lastSeq, limit: REBUILD_PAGE_SIZE });
     if (page.length === 0) break;
-    for (const event of page) totals = derive(db, trace.key, totals, event);
+    for (const event of page) totals = derive(db, trace, totals, event);
   }
   saveTotals(db, trace, totals);
 }

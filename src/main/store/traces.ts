@@ -2,6 +2,7 @@ import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import { EMPTY_TOTALS } from '../../shared/trace/fold.ts';
 import type { TraceListing, TraceSummary, TraceTotals } from '../../shared/trace/summary.ts';
+import { dropUnusedTools } from './catalogue/versions.ts';
 import { noteChange } from './changes.ts';
 import { dropContentsOf } from './contents.ts';
 import type { Database } from './database.ts';
@@ -109,5 +110,6 @@ export function deleteTrace(db: Database, row: TraceRow): void {
   unindexEvents(db, row.key);
   indexTitle(db, row.key, null);
   db.run('DELETE FROM traces WHERE key = ?', row.key);
+  dropUnusedTools(db);
   noteChange(db, row.id);
 }

@@ -1,0 +1,148 @@
+import { hash } from 'node:crypto';
+import type { Edits } from '../../../shared/agent/agent.ts';
+import { editOf } from '../../../shared/agent/offer-tools.ts';
+import { BY_HAND, UNKNOWN_SERVER } from '../../../shared/catalogue/entries.ts';
+import { editToward } from '../../../shared/catalogue/version-edits.ts';
+import type { EventOf, TraceEvent } from '../../../shared/trace/event.ts';
+import { isOpen, type Step } from '../../../shared/trace/step.ts';
+import type { OfferedTool, ToolDefinition, ToolResult } from '../../../shared/trace/tool.ts';
+import type { Database } from '../database.ts';
+import type { TraceRow } from '../traces.ts';
+import { putEdit, putServerVersion, type VersionRow } from './versions.ts';
+
+interface Sighting {
+  kind: 'listed' | 'offered' | 'called';
+  trace: number | null;
+  step: string | null;
+  agentPath: string | null;
+  server: string | null;
+  at: number;
+}
+
+/** `contents` stands for the members, so that a list which was seen before costs one hash. */
+function putSighting(
+  db: Database,
+  sighting: Sighting,
+  contents: unknown,
+  putMembers: () => VersionRow[],
+): void {
+  const digest = hash('sha256', JSON.stringify(contents), 'base64url');
+  const known = db.get<{ key: number }>('SELECT key FROM tool_sets WHERE hash = ?', digest);
+  const set =
+    known?.key ?? db.run('INSERT INTO tool_sets (hash) VALUES (?)', digest).lastInsertRowid;
+  const hasEarlier =
+    known &&
+    db.get('SELECT 1 FROM tool_sightings WHERE tool_set = ? AND at <= ?', set, sighting.at);
+  // An imported trace can be older than all that is here, and then moves the versions' dates.
+  if (!hasEarlier) {
+    for (const { key } of putMembers()) {
+      db.run('INSERT OR IGNORE INTO tool_set_members VALUES (?, ?)', set, key);
+    }
+  }
+  db.run(
+    `INSERT OR IGNORE INTO tool_sightings (kind, tool_set, trace, step, agent_path, server, at)
+     VALUES (:kind, :set, :trace, :step, :agentPath, :server, :at)`,
+    { ...sighting, set },
+  );
+}
+
+export function putListing(
+  db: Database,
+  place: Omit<Sighting, 'kind'> & { server: string },
+  definitions: readonly ToolDefinition[],
+): void {
+  const { server, at } = place;
+  putSighting(db, { ...place, kind: 'listed' }, [server, definitions], () =>
+    definitions.map((definition) => putServerVersion(db, { server, definition }, at)),
+  );
+}
+
+export interface TraceContext {
+  trace: TraceRow;
+  /** The edits of the run that the event belongs to. */
+  readEdits(): Edits;
+}
+
+function putOffered(db: Database, tool: OfferedTool, at: number, context: TraceContext) {
+  const seen = { name: tool.name, description: tool.description, inputSchema: tool.parameters };
+  const origin = tool.origin ?? { server: UNKNOWN_SERVER, definition: seen };
+  const { definition } = origin;
+  // A name also changes when two servers share it or a provider would refuse it. That is no edit.
+  const renamed = tool.name === definition.name ? {} : editOf(origin, context.readEdits());
+  const edit = editToward(definition, { ...seen, name: renamed.name ?? definition.name });
+  return putEdit(db, putServerVersion(db, origin, at), edit, at);
+}
+
+function resultBytes({ content }: ToolResult): number {
+  return content.reduce(
+    (sum, part) =>
+      sum +
+      (part.type === 'text'
+        ? Buffer.byteLength(part.text)
+        : Buffer.byteLength(part.data, 'base64')),
+    0,
+  );
+}
+
+function putCall(
+  db: Database,
+  event: EventOf<'tool.requested'>,
+  place: Omit<Sighting, 'kind'>,
+  context: TraceContext,
+): void {
+  // A name that the model made up is no tool.
+  if (!event.tool?.name) return;
+  const version = putOffered(db, event.tool, place.at, context);
+  db.run(
+    `INSERT OR IGNORE INTO tool_calls (trace, step, tool, version, at, by_hand)
+     VALUES (?, ?, ?, ?, ?, ?)`,
+    place.trace,
+    event.step,
+    version.tool,
+    version.key,
+    place.at,
+    Number(event.parent === null && event.callId === BY_HAND),
+  );
+  const wasOffered = db.get(
+    `SELECT 1 FROM tool_sightings CROSS JOIN tool_set_members USING (tool_set)
+     WHERE trace = ? AND step = ? AND version = ?`,
+    place.trace,
+    event.parent,
+    version.key,
+  );
+  if (!wasOffered) putSighting(db, { ...place, kind: 'called' }, version.id, () => [version]);
+}
+
+/** Brings the catalogue up to date with one event. `step` is its step as it was before. */
+export function catalogueEvent(
+  db: Database,
+  event: TraceEvent,
+  step: Step | undefined,
+  context: TraceContext,
+): void {
+  if (!('step' in event) || (step && !isOpen(step))) return;
+  const { key: trace, agentPath, addedAt } = context.trace;
+  const place = { trace, step: event.step, agentPath, server: null, at: event.at ?? addedAt };
+  if (event.type === 'discovery.ended' && step && event.error === null) {
+    putListing(db, { ...place, server: step.name }, event.tools);
+  } else if (event.type === 'model.context' && step) {
+    putSighting(db, { ...place, kind: 'offered' }, event.tools, () =>
+      event.tools.filter(({ name }) => name).map((tool) => putOffered(db, tool, place.at, context)),
+    );
+  } else if (event.type === 'tool.requested' && !step) {
+    putCall(db, event, place, context);
+  } else if (event.type === 'tool.ended') {
+    db.run(
+      'UPDATE tool_calls SET status = ?, result_bytes = ? WHERE trace = ? AND step = ?',
+      event.status,
+      resultBytes(event.result),
+      trace,
+      event.step,
+    );
+  }
+}
+
+export function uncatalogueTrace(db: Database, traceKey: number): void {
+  db.run('DELETE FROM tool_sightings WHERE trace = ?', traceKey);
+  db.run('DELETE FROM tool_calls WHERE trace = ?', traceKey);
+}

@@ -1,0 +1,86 @@
+import type { CallArguments } from '../../../shared/api/contract.ts';
+import type {
+  StepLink,
+  ToolCallListing,
+  ToolOffer,
+  ToolVersion,
+} from '../../../shared/catalogue/entries.ts';
+import type { Database } from '../database.ts';
+import { serverVersionOf, versionsOf } from './versions.ts';
+
+const TRACES_FOR_A_VERSION = 100;
+const OFFERS = { traces: 10, callsInATrace: 4 };
+
+/** Each with the first step that used the version. Being listed is not being used. */
+function tracesOf(db: Database, version: number): Pick<ToolVersion, 'traces' | 'traceCount'> {
+  const rows = db.all<StepLink & { total: number }>(
+    `SELECT traces.id AS traceId, title, step, count(*) OVER () AS total FROM (
+       SELECT trace, step, at, min(key) FROM tool_set_members JOIN tool_sightings USING (tool_set)
+       WHERE version = ? AND kind != 'listed' GROUP BY trace
+     ) JOIN traces ON traces.key = trace ORDER BY at DESC LIMIT ?`,
+    version,
+    TRACES_FOR_A_VERSION,
+  );
+  return {
+    traceCount: rows[0]?.total ?? 0,
+    traces: rows.map(({ total: _total, ...link }) => link),
+  };
+}
+
+export function listVersions(db: Database, tool: number): ToolVersion[] {
+  const rows = versionsOf(db, tool);
+  return rows.map((row) => ({
+    id: row.id,
+    server: serverVersionOf(rows.find(({ key }) => key === row.base) ?? row),
+    edit: row.base === null ? null : JSON.parse(row.body),
+    firstSeenAt: row.firstSeenAt,
+    note: row.note,
+    ...tracesOf(db, row.key),
+  }));
+}
+
+export function listCalls(
+  db: Database,
+  tool: number,
+  { failedOnly, limit, offset }: CallArguments<'catalogue.calls'>,
+): ToolCallListing[] {
+  type Row = Omit<ToolCallListing, 'summary' | 'byHand'> & { summary: string; byHand: number };
+  const rows = db.all<Row>(
+    `SELECT traces.id AS traceId, title, step, summary, tool_versions.id AS version, at,
+       by_hand AS byHand, result_bytes AS resultBytes
+     FROM tool_calls
+     JOIN traces ON traces.key = tool_calls.trace
+     JOIN steps ON steps.trace = tool_calls.trace AND steps.id = step
+     JOIN tool_versions ON tool_versions.key = version
+     WHERE tool_calls.tool = ? ${failedOnly ? "AND status = 'error'" : ''}
+     ORDER BY at DESC, tool_calls.trace DESC, step DESC LIMIT ? OFFSET ?`,
+    tool,
+    limit,
+    offset,
+  );
+  return rows.map((row) => ({ ...row, summary: JSON.parse(row.summary), byHand: row.byHand > 0 }));
+}
+
+export function listOffers(db: Database, tool: number): ToolOffer[] {
+  const rows = db.all<Omit<ToolOffer, 'edit'> & { edit: string }>(
+    `WITH offers AS (
+       SELECT sighting.key, trace, step, iif(base IS NULL, '{}', body) AS edit,
+         dense_rank() OVER (ORDER BY trace DESC) AS recency,
+         row_number() OVER (PARTITION BY trace ORDER BY sighting.key) AS place
+       FROM tool_versions
+       JOIN tool_set_members ON version = tool_versions.key
+       JOIN tool_sightings AS sighting USING (tool_set)
+       WHERE tool = :tool AND kind = 'offered')
+     SELECT traces.id AS traceId, title, step, edit, summary ->> 'outcome' AS outcome,
+       (SELECT count(*) FROM steps AS earlier
+        WHERE earlier.trace = steps.trace AND earlier.summary ->> 'kind' = 'model'
+          AND earlier.summary ->> 'firstSeq' <= steps.summary ->> 'firstSeq') AS number
+     FROM offers
+     JOIN traces ON traces.key = offers.trace
+     JOIN steps ON steps.trace = offers.trace AND steps.id = step
+     WHERE recency <= :traces AND place <= :callsInATrace
+     ORDER BY recency, place`,
+    { tool, ...OFFERS },
+  );
+  return rows.map((row) => ({ ...row, edit: JSON.parse(row.edit) }));
+}

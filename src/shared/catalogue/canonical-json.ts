@@ -1,0 +1,13 @@
+import { isJsonObject } from '../json.ts';
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) =>
+    isJsonObject(item)
+      ? Object.fromEntries(Object.entries(item).toSorted(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
+  );
+}
+
+export const isSameJson = (a: unknown, b: unknown): boolean =>
+  canonicalJson(a) === canonicalJson(b);
