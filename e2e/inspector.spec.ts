@@ -50,6 +50,19 @@ test('a tool call shows its schema, arguments and result together', async ({ run
 
   await inspector.showTab('Raw');
   await expect(inspector.section('MCP frames')).toContainText('"method": "tools/call"');
+
+  await inspector.select('Model call', 0);
+  await expect(inspector.header).toContainText('Model call 1');
+  await inspector.action('Try an edit').click();
+  await expect(inspector.page).toHaveURL(/page=trials.*step=/);
+  const frozen = new URL(inspector.page.url()).searchParams.get('step');
+  await inspector.page.goBack();
+  await inspector.select('Tool call: get_weather');
+  await expect(inspector.section('MCP frames')).toBeVisible();
+  await inspector.action('Try an edit').click();
+  await expect(inspector.page).toHaveURL(
+    new RegExp(`page=trials.*step=${frozen}&tool=get_weather`),
+  );
 });
 
 test('bad calls are marked where they went wrong', async ({ run, inspector }) => {

@@ -52,3 +52,23 @@ export class ToolEditor {
     await (text === '' ? keyboard.press('Delete') : keyboard.insertText(text));
   }
 }
+
+/** The dialog that the inspector's "Edit description" opens. */
+export class EditDialog {
+  readonly root: Locator;
+  readonly editor: ToolEditor;
+  readonly note: Locator;
+  /** Asks for an agent when the trace has none of the user's. */
+  readonly agentChooser: Locator;
+
+  constructor(page: Page) {
+    this.root = page.getByRole('dialog', { name: /^Edit / });
+    this.editor = new ToolEditor(this.root);
+    this.note = this.root.getByRole('textbox', { name: 'Note' });
+    this.agentChooser = page.getByRole('dialog', { name: 'Choose an agent' });
+  }
+
+  button(name: 'Save' | 'Save and run again' | 'Try this edit' | 'Cancel'): Locator {
+    return this.root.getByRole('button', { name, exact: true });
+  }
+}

@@ -40,6 +40,23 @@ export class Inspector {
     await this.root.getByRole('radio', { name, exact: true }).click();
   }
 
+  /** Opens the edit dialog from a model call's list of tools. */
+  async editTool(name: string): Promise<void> {
+    await this.showTab('Tools');
+    const tool = this.root.getByRole('article', { name, exact: true });
+    await tool.getByRole('button', { name: 'Edit description' }).click();
+  }
+
+  /** The name, kind and status of the selected step. */
+  get header(): Locator {
+    return this.root.locator('.inspector-header');
+  }
+
+  /** A button of the footer, such as `Try an edit`. */
+  action(name: string): Locator {
+    return this.root.locator('.inspector-footer').getByRole('button', { name });
+  }
+
   highlight(role: string): Locator {
     return this.root.locator(`mark[data-role="${role}"]`);
   }

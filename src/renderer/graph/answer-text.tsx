@@ -17,7 +17,7 @@ function inlineLists(text: string): Components {
   };
 }
 
-/** The start of an answer as running text. A step's `outcome` still has its Markdown marks. */
+/** The start of an answer as running text, with the emphasis that a step's `outcome` lacks. */
 export const AnswerText = memo(function AnswerText(props: { traceId: string; step: Step }) {
   const { data, error } = useStepEvents(props.traceId, props.step, ['model.ended']);
   if (!data && !error) return null;

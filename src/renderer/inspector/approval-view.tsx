@@ -1,6 +1,6 @@
 import { eventsOfType } from '../../shared/trace/event.ts';
 import { approvalLabel } from '../../shared/trace/labels.ts';
-import { isOpen, type Step } from '../../shared/trace/step.ts';
+import { isOpen } from '../../shared/trace/step.ts';
 import { useStepEventsAt } from '../content/at-playhead.ts';
 import { Callout, Section } from '../ui/display.tsx';
 import { ToolSummary } from './offered-tool.tsx';
@@ -14,15 +14,15 @@ const REASONS = {
   'run-always-asks': 'This run asks before every call.',
 };
 
-function AskedCall({ traceId, step }: { traceId: string; step: Step }) {
-  const { data, error } = useStepEventsAt(traceId, step, ['tool.requested']);
+function AskedCall({ trace, steps, step }: Omit<StepViewProps, 'onEditTool'>) {
+  const { data, error } = useStepEventsAt(trace.id, step, ['tool.requested']);
   const call = data?.[0];
   if (!call) return <Pending error={error} />;
   return (
     <>
       <ArgumentsSection title="Arguments" call={call} />
       <Section title="The call">
-        <StepLink step={step} />
+        <StepLink step={step} steps={steps} />
         {call.tool && (
           <div className="well stack">
             <ToolSummary tool={call.tool} />
@@ -56,7 +56,7 @@ export function ApprovalView({ trace, steps, step }: StepViewProps) {
             ['Answer', answered ? approvalLabel(answered) : unanswered],
           ]}
         />
-        {call && <AskedCall traceId={trace.id} step={call} />}
+        {call && <AskedCall trace={trace} steps={steps} step={call} />}
       </Panel>
     </div>
   );

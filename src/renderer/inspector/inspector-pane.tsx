@@ -3,7 +3,6 @@ import type { ComponentType } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import type { StepKind } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
-import { useStepAt } from '../content/at-playhead.ts';
 import { StepDuration } from '../content/step-duration.tsx';
 import type { PaneProps } from '../state/pane.ts';
 import { selectStep, setPlayhead, useView } from '../state/view.ts';
@@ -14,9 +13,11 @@ import { ApprovalView } from './approval-view.tsx';
 import { DiscoveryView } from './discovery-view.tsx';
 import { ModelView } from './model-view.tsx';
 import { InspectorHeader, kindLabel, StatusLabel } from './panel.tsx';
+import { StepActions } from './step-actions.tsx';
 import type { StepViewProps } from './step-view.ts';
 import { ToolView } from './tool-view.tsx';
 import { TraceOverview } from './trace-overview.tsx';
+import { useStateAt } from './use-state-at.ts';
 import { UserView } from './user-view.tsx';
 import './inspector.css';
 
@@ -29,7 +30,7 @@ const VIEWS: Record<StepKind, ComponentType<StepViewProps>> = {
 };
 
 function StepInspector({ step, ...props }: StepViewProps) {
-  const now = useStepAt(step);
+  const now = useStateAt(step, props.steps);
   const View = VIEWS[step.kind];
   return (
     <>
@@ -59,6 +60,7 @@ function StepInspector({ step, ...props }: StepViewProps) {
           <Button onClick={() => setPlayhead(step.endedAt)}>Move the playhead here</Button>
         </EmptyState>
       )}
+      {now && props.onEditTool && <StepActions {...props} step={step} />}
     </>
   );
 }

@@ -17,7 +17,14 @@ import type { StepViewProps } from './step-view.ts';
 
 const TITLES = { final: 'It answered', calls: 'It called', error: 'The reply could not be used' };
 
-function Outcome({ decision, callSteps }: { decision: Decision; callSteps: Step[] }) {
+interface OutcomeProps {
+  decision: Decision;
+  step: Step;
+  steps: readonly Step[];
+}
+
+function Outcome({ decision, step: { id }, steps }: OutcomeProps) {
+  const callSteps = steps.filter(({ parent }) => parent === id);
   switch (decision.kind) {
     case 'final':
       return decision.text ? (
@@ -32,7 +39,7 @@ function Outcome({ decision, callSteps }: { decision: Decision; callSteps: Step[
           <Paged items={decision.calls} pageSize={20}>
             {(call, index) => {
               const step = callSteps[index];
-              if (step) return <StepLink key={index} step={step} />;
+              if (step) return <StepLink key={index} step={step} steps={steps} />;
               return (
                 <code key={index} className="well verbatim">
                   {callLabel(call)}
@@ -98,10 +105,7 @@ export function ModelDecision({ trace, steps, step, events, onShowTools }: Model
         {ended ? (
           <>
             <Reasoning text={reasoningOf(ended.message)} openIfShort />
-            <Outcome
-              decision={ended.decision}
-              callSteps={steps.filter(({ parent }) => parent === step.id)}
-            />
+            <Outcome decision={ended.decision} step={step} steps={steps} />
           </>
         ) : (
           <StreamingReply traceId={trace.id} step={step} verbatim={textFormat} />

@@ -1,13 +1,13 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { formatDuration } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
-import { useStepAt } from '../content/at-playhead.ts';
 import { Paged } from '../content/fold.tsx';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { hoverStep, selectStep } from '../state/view.ts';
 import { Callout, LoadFailed, Loading, Section, SEVERITY_TONES } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
+import { useStateAt } from './use-state-at.ts';
 
 interface InspectorHeaderProps {
   icon: ReactNode;
@@ -118,8 +118,8 @@ export function Retries({ step, retries }: RetriesProps) {
   );
 }
 
-export function StepLink({ step }: { step: Step }) {
-  const now = useStepAt(step);
+export function StepLink({ step, steps }: { step: Step; steps: readonly Step[] }) {
+  const now = useStateAt(step, steps);
   return (
     <button
       type="button"

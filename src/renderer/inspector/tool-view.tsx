@@ -150,14 +150,14 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
         {ended && <Result ended={ended} />}
         {data && !ended && (
           <div className="well">
-            <NoResult step={step} asking={asked.some(({ status }) => status === 'waiting')} />
+            <NoResult step={step} asking={step.status === 'waiting'} />
           </div>
         )}
       </Section>
       {asked.length > 0 && (
         <Section title="Approval">
           {approvals.map((approval) => (
-            <StepLink key={approval.id} step={approval} />
+            <StepLink key={approval.id} step={approval} steps={steps} />
           ))}
         </Section>
       )}
@@ -165,7 +165,7 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
       <Retries step={step} retries={eventsOfType(data ?? [], 'step.retried')} />
       {parent && (
         <Section title="Asked for by">
-          <StepLink step={parent} />
+          <StepLink step={parent} steps={steps} />
           <Facts facts={[['Call id', <code key="id">{call.callId}</code>]]} />
         </Section>
       )}

@@ -86,7 +86,7 @@ function Workspace(pane: PaneProps) {
     <>
       <Split name="inspector" side="right" size="35%" minSize={300} minRest={380} pane={inspector}>
         <TraceHeader trace={pane.trace} starting={rerun.starting} onRunAgain={rerun.runAgain} />
-        <Split name="timeline" side="bottom" size="28%" minSize={96} minRest={200} pane={timeline}>
+        <Split name="timeline" side="bottom" size={220} minSize={96} minRest={200} pane={timeline}>
           <Views {...pane} />
         </Split>
       </Split>

@@ -52,3 +52,14 @@ export function trimEdit(definition: ToolDefinition, edit: ToolEdit): ToolEdit {
 export function isEmptyEdit(edit: ToolEdit): boolean {
   return Object.values(edit).every((value) => value === undefined);
 }
+
+/** The edit that gives `wanted` when it is laid over `under`: it also undoes what `under` adds. */
+export function editOver(definition: ToolDefinition, under: ToolEdit, wanted: ToolEdit): ToolEdit {
+  return {
+    ...(under.description !== undefined && { description: definition.description ?? '' }),
+    ...(under.name !== undefined && { name: definition.name }),
+    ...(under.parameters && { parameters: {} }),
+    ...(under.hidden && { hidden: false }),
+    ...wanted,
+  };
+}

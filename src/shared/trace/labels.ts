@@ -3,9 +3,12 @@ import { clip, plural } from '../text.ts';
 import type { Decision } from './decision.ts';
 import type { EventOf } from './event.ts';
 import { textOf } from './message.ts';
+import { plainText } from './plain-text.ts';
 import type { ToolResult } from './tool.ts';
 
 export const LABEL_LENGTH = 160;
+/** Enough of an answer to fill a label once its Markdown marks are gone. */
+const MARKDOWN_LENGTH = LABEL_LENGTH * 8;
 
 /** `get_weather(Tokyo)`: the values alone, since they say more than the names in little room. */
 export function callLabel(call: {
@@ -24,8 +27,10 @@ export function callLabel(call: {
 
 export function decisionLabel(decision: Decision): string {
   switch (decision.kind) {
-    case 'final':
-      return clip(decision.text, LABEL_LENGTH) || 'An empty answer';
+    case 'final': {
+      const start = decision.text.trimStart().slice(0, MARKDOWN_LENGTH);
+      return clip(plainText(start).trim() || start, LABEL_LENGTH) || 'An empty answer';
+    }
     case 'calls':
       return clip(`Calls ${decision.calls.map((call) => call.name).join(', ')}`, LABEL_LENGTH);
     case 'error': {

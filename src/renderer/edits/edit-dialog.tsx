@@ -1,0 +1,188 @@
+import { useMutation } from '@tanstack/react-query';
+import { FlaskConical, RotateCw } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { AGENT_DEFAULTS, type Agent, type ToolEdit } from '../../shared/agent/agent.ts';
+import { editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
+import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import type { OfferedTool, ToolDefinition } from '../../shared/trace/tool.ts';
+import { isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
+import { useStepEvents, useTraceEvents } from '../data/trace-queries.ts';
+import { Pending } from '../inspector/panel.tsx';
+import { openTrial } from '../trials/open-trial.ts';
+import { Button } from '../ui/button.tsx';
+import { Dialog } from '../ui/dialog.tsx';
+import { Callout } from '../ui/display.tsx';
+import { Input } from '../ui/fields.tsx';
+import { showDone } from '../ui/toast.tsx';
+import { AgentChooser } from './agent-chooser.tsx';
+import { runAgain, saveEdit, type ToolOrigin } from './rerun.ts';
+import { ToolEditor } from './tool-editor.tsx';
+import './edit-dialog.css';
+
+const MAX_NOTE_LENGTH = 2000;
+const VERBS = { save: 'Save', run: 'Save and run again' };
+
+type Intent = keyof typeof VERBS;
+
+interface Draft {
+  /** Undefined until the user changes something. */
+  edit?: ToolEdit;
+  note: string;
+}
+
+/** Escape and a visit to a trial leave the typing here. Only Cancel and Save drop it. */
+const drafts = new Map<string, Draft>();
+
+function useDraft(key: string) {
+  const [draft, setDraft] = useState(drafts.get(key) ?? { note: '' });
+  function change(fields: Partial<Draft>): void {
+    drafts.set(key, { ...draft, ...fields });
+    setDraft({ ...draft, ...fields });
+  }
+  return { ...draft, change, drop: () => drafts.delete(key) };
+}
+
+function neighboursOf(tool: ToolOrigin, offered: readonly OfferedTool[] = []): ToolDefinition[] {
+  return offered
+    .filter(({ origin }) => !origin || qualifiedName(origin) !== qualifiedName(tool))
+    .map(({ name, description, parameters, origin }) => ({
+      ...origin?.definition,
+      name,
+      description,
+      inputSchema: parameters,
+    }));
+}
+
+const isSame = (a: ToolEdit, b: ToolEdit) => JSON.stringify(a) === JSON.stringify(b);
+
+interface EditDialogProps {
+  trace: TraceSummary;
+  origin: ToolOrigin;
+  /** The model call that was offered the tool. */
+  step: Step;
+  onClose: () => void;
+}
+
+export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
+  const agents = useAgents();
+  const runs = useTraceEvents(trace, ['run.started']);
+  const context = useStepEvents(trace.id, step, ['model.context']);
+  const draft = useDraft(`${trace.id} ${qualifiedName(origin)}`);
+  const [choosingFor, setChoosingFor] = useState<Intent>();
+
+  const { definition, editKey } = origin;
+  const offered = context.data?.[0]?.tools;
+  const neighbours = useMemo(() => neighboursOf(origin, offered), [origin, offered]);
+  const own = agents.data?.filter(isUsable).find(({ path }) => path === trace.agentPath);
+  const recorded = runs.data?.findLast(({ seq }) => seq < step.firstSeq)?.agent;
+  const editIn = (agent?: Agent) => trimEdit(definition, editOf(origin, agent?.edits ?? {}));
+  const saved = editIn(own?.agent ?? recorded);
+  const edit = draft.edit ?? saved;
+  // An edit that began from an old copy of the agent file would overwrite what is in it now.
+  const isLoaded = agents.data && agents.isFetchedAfterMount && runs.data && context.data;
+
+  function discard(): void {
+    draft.drop();
+    onClose();
+  }
+
+  async function saveTo(agent: UsableAgent, intent: Intent): Promise<void> {
+    await saveEdit(agent, origin, edit, draft.note);
+    if (intent === 'run') await runAgain(trace, agent.path);
+    else showDone(`Saved ${definition.name} in ${agent.name}.`);
+    discard();
+  }
+
+  const save = useMutation({
+    mutationFn: async (intent: Intent) => (own ? saveTo(own, intent) : setChoosingFor(intent)),
+  });
+
+  function tryEdit(): void {
+    const edits = { [editKey]: editOver(definition, editIn(recorded), edit) };
+    openTrial({ traceId: trace.id, step: step.id, edits, tool: editKey });
+  }
+
+  function overwriteWarning(agent: Agent): string | null {
+    const present = editIn(agent);
+    if (isEmptyEdit(present) || isSame(present, edit)) return null;
+    return `This replaces the agent's own edit of ${definition.name}.`;
+  }
+
+  const isBusy = !isLoaded || save.isPending;
+  const footer = (
+    <div className="edit-footer">
+      {save.error && <Callout tone="failure">{save.error.message}</Callout>}
+      <Input
+        aria-label="Note"
+        placeholder="Note for the tool's history (optional)"
+        maxLength={MAX_NOTE_LENGTH}
+        value={draft.note}
+        onChange={(note) => draft.change({ note })}
+      />
+      <Button variant="quiet" onClick={discard}>
+        Cancel
+      </Button>
+      {step.kind === 'model' && (
+        <Button
+          icon={FlaskConical}
+          title="Samples this decision without and with the edit. Saves nothing and runs no tool."
+          disabled={isBusy}
+          onClick={tryEdit}
+        >
+          Try this edit
+        </Button>
+      )}
+      <Button
+        disabled={isBusy || (own !== undefined && isSame(edit, saved))}
+        onClick={() => save.mutate('save')}
+      >
+        {VERBS.save}
+      </Button>
+      <Button
+        variant="primary"
+        icon={RotateCw}
+        disabled={isBusy}
+        onClick={() => save.mutate('run')}
+      >
+        {VERBS.run}
+      </Button>
+    </div>
+  );
+  return (
+    <Dialog
+      title={`Edit ${definition.name}`}
+      description={`The edit is kept in ${own?.name ?? 'an agent that you choose'}. The server ${origin.server} is not changed.`}
+      size="wide"
+      footer={footer}
+      onClose={onClose}
+    >
+      {!isLoaded && <Pending error={agents.error ?? runs.error ?? context.error} />}
+      {isLoaded && !save.isPending && !isSame(saved, editIn(recorded)) && (
+        <Callout>
+          This tool was edited after this run, so the model saw another text than the one below.
+        </Callout>
+      )}
+      {isLoaded && (
+        <ToolEditor
+          tool={origin}
+          edit={edit}
+          onChange={(changed) => draft.change({ edit: changed })}
+          neighbours={neighbours}
+          format={recorded?.format ?? AGENT_DEFAULTS.format}
+          autoFocus
+        />
+      )}
+      {choosingFor && (
+        <AgentChooser
+          trace={trace}
+          verb={VERBS[choosingFor]}
+          warningFor={overwriteWarning}
+          onChoose={(agent) => saveTo(agent, choosingFor)}
+          onClose={() => setChoosingFor(undefined)}
+        />
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,39 @@
+import { FlaskConical } from 'lucide-react';
+import type { Step } from '../../shared/trace/step.ts';
+import { useStepEvents } from '../data/trace-queries.ts';
+import type { PaneProps } from '../state/pane.ts';
+import { KeepAsTestButton } from '../suites/keep-as-test.tsx';
+import { openTrial } from '../trials/open-trial.ts';
+import { Button } from '../ui/button.tsx';
+import { modelCallOf } from './model-call-of.ts';
+import { kindLabel } from './panel.tsx';
+
+/** What can be done with a decision: the model call's own, or the one behind a tool call. */
+export function StepActions({ trace, steps, step }: PaneProps & { step: Step }) {
+  const modelCall = modelCallOf(step, steps);
+  const firstCall = steps.find(({ parent, kind }) => parent === step.id && kind === 'tool');
+  const { data } = useStepEvents(trace.id, firstCall ?? step, ['tool.requested']);
+  if (!modelCall) return null;
+  const called = data?.[0]?.tool?.origin?.editKey;
+  const tool = step.kind === 'tool' ? called : undefined;
+  return (
+    <footer className="inspector-footer">
+      <Button
+        icon={FlaskConical}
+        title="Samples this decision without and with an edit. Runs no tool."
+        onClick={() => openTrial({ traceId: trace.id, step: modelCall.id, tool })}
+      >
+        Try an edit
+      </Button>
+      <KeepAsTestButton
+        key={step.id}
+        traceId={trace.id}
+        step={modelCall.id}
+        expect={modelCall.decision === 'final' ? null : called}
+      />
+      {modelCall !== step && (
+        <span className="faint">at {kindLabel(modelCall, steps).toLowerCase()}</span>
+      )}
+    </footer>
+  );
+}

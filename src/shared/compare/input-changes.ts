@@ -1,0 +1,122 @@
+import { AGENT_DEFAULTS, modelLabel, type Agent, type Edits } from '../agent/agent.ts';
+import { editOver, parameterDescriptions } from '../agent/apply-edit.ts';
+import { editOf, qualifiedName } from '../agent/offer-tools.ts';
+import { isJsonObject, type JsonObject } from '../json.ts';
+import type { EventOf } from '../trace/event.ts';
+import type { OfferedTool } from '../trace/tool.ts';
+
+export interface TextChange {
+  label: string;
+  before: string;
+  after: string;
+}
+
+export interface ToolChange {
+  name: string;
+  kind: 'changed' | 'added' | 'removed';
+  texts: TextChange[];
+}
+
+type Run = Pick<EventOf<'run.started'>, 'agent' | 'template'>;
+type Reader<Subject> = readonly [label: string, read: (subject: Subject) => string];
+
+function textChanges<Subject>(
+  readers: readonly Reader<Subject>[],
+  before: Subject,
+  after: Subject,
+) {
+  return readers
+    .map(([label, read]): TextChange => ({ label, before: read(before), after: read(after) }))
+    .filter((change) => change.before !== change.after);
+}
+
+const jsonOf = (value: object = {}) =>
+  Object.keys(value).length === 0 ? '' : JSON.stringify(value, null, 1).replace(/\n */g, ' ');
+
+const SETTINGS: Reader<Run>[] = [
+  ['Model', ({ agent }) => modelLabel(agent.model)],
+  ['Address', ({ agent }) => agent.model.baseUrl ?? ''],
+  ['Model parameters', ({ agent }) => jsonOf(agent.model.params)],
+  ['Format', ({ agent }) => agent.format ?? AGENT_DEFAULTS.format],
+  ['System prompt', ({ agent }) => agent.system ?? ''],
+  ['Servers', ({ agent }) => jsonOf(agent.mcpServers)],
+  ['Step limit', ({ agent }) => String(agent.maxSteps ?? AGENT_DEFAULTS.maxSteps)],
+];
+
+export function settingChanges(before: Run, after: Run): TextChange[] {
+  // Another format has another template, which its name already says.
+  const sameFormat = before.agent.format === after.agent.format;
+  const template: Reader<Run> = ['Prompt template', (run) => run.template ?? ''];
+  return textChanges(sameFormat ? [...SETTINGS, template] : SETTINGS, before, after);
+}
+
+function withoutParameterDescriptions(schema: JsonObject): JsonObject {
+  if (!isJsonObject(schema.properties)) return schema;
+  const properties = Object.entries(schema.properties).map(([name, property]) => [
+    name,
+    isJsonObject(property) ? { ...property, description: undefined } : property,
+  ]);
+  return { ...schema, properties: Object.fromEntries(properties) };
+}
+
+function changesOfTool(before: OfferedTool, after: OfferedTool): TextChange[] {
+  const parameters = [before, after].flatMap((tool) => [
+    ...parameterDescriptions(tool.parameters).keys(),
+  ]);
+  const readers: Reader<OfferedTool>[] = [
+    ['Name', ({ name }) => name],
+    ['Description', ({ description }) => description],
+    ...[...new Set(parameters)].map((name): Reader<OfferedTool> => [
+      `Parameter ${name}`,
+      (tool) => parameterDescriptions(tool.parameters).get(name) ?? '',
+    ]),
+    ['Schema', (tool) => jsonOf(withoutParameterDescriptions(tool.parameters))],
+  ];
+  return textChanges(readers, before, after);
+}
+
+/** A tool is known by its server's name for it, so a renamed one is changed, not replaced. */
+function matchTools(before: readonly OfferedTool[], after: readonly OfferedTool[]) {
+  const unmatched = new Set(after);
+  function take(fits: (tool: OfferedTool) => boolean | null) {
+    const found = [...unmatched].find(fits);
+    if (found) unmatched.delete(found);
+    return found;
+  }
+  const byOrigin = before.map(({ origin }) =>
+    take((tool) => origin && tool.origin && qualifiedName(origin) === qualifiedName(tool.origin)),
+  );
+  const pairs = before.map((old, index) => ({
+    old,
+    now: byOrigin[index] ?? take(({ name }) => name === old.name),
+  }));
+  return { pairs, added: [...unmatched] };
+}
+
+export function toolChanges(
+  before: readonly OfferedTool[],
+  after: readonly OfferedTool[],
+): ToolChange[] {
+  const { pairs, added } = matchTools(before, after);
+  return [
+    ...pairs.flatMap(({ old, now }): ToolChange[] => {
+      if (!now) return [{ name: old.name, kind: 'removed', texts: [] }];
+      const texts = changesOfTool(old, now);
+      return texts.length > 0 ? [{ name: now.name, kind: 'changed', texts }] : [];
+    }),
+    ...added.map(({ name }): ToolChange => ({ name, kind: 'added', texts: [] })),
+  ];
+}
+
+/** The edits that, laid over those of `before`, make its tools read as they do for `after`. */
+export function editsBetween(tools: readonly OfferedTool[], before: Agent, after: Agent): Edits {
+  return Object.fromEntries(
+    tools.flatMap(({ origin }) => {
+      if (!origin) return [];
+      const under = editOf(origin, before.edits ?? {});
+      const wanted = editOf(origin, after.edits ?? {});
+      if (JSON.stringify(under) === JSON.stringify(wanted)) return [];
+      return [[origin.editKey, editOver(origin.definition, under, wanted)]];
+    }),
+  );
+}
