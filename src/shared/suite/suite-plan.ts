@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { Edits } from '../agent/agent.ts';
+import { mergeEdits } from '../experiment/merge-edits.ts';
+import {
+  armSchema,
+  caseSchema,
+  DEFAULT_CONCURRENCY,
+  type Case,
+  type Plan,
+} from '../experiment/plan.ts';
+import { findToolKey, NO_CALL } from '../experiment/tool-keys.ts';
+import { serverToolSchema, type ServerTool } from '../trace/tool.ts';
+import { historyOf, serverToolsOf } from './from-chat.ts';
+import { promptOf, type SuiteCase } from './suite.ts';
+
+/** A suite with its agent's tools listed: all that a plan needs. */
+export const readySuiteSchema = z.object({
+  /** Absolute, as `agentPath` is. */
+  path: z.string(),
+  name: z.string(),
+  agentPath: z.string(),
+  samples: z.number(),
+  /** The agent's. Empty when every case has its own. */
+  tools: z.array(serverToolSchema),
+  cases: z.array(caseSchema),
+  /** The agent as it is now. */
+  arm: armSchema,
+});
+
+export type ReadySuite = z.infer<typeof readySuiteSchema>;
+
+/** A name that is no tool's stays as it is, and `planCaveats` warns of it. */
+function keyFor(name: string, tools: readonly ServerTool[], edits: Edits): string {
+  return findToolKey(name, tools, [edits]) ?? name;
+}
+
+export function caseOf(written: SuiteCase, agentTools: readonly ServerTool[], edits: Edits): Case {
+  const { prompt = '', messages = [{ role: 'user', content: prompt }], expect } = written;
+  const { system, history } = historyOf(messages);
+  const own = written.tools && serverToolsOf(written.tools);
+  const tools = own ?? agentTools;
+  const called = history.flatMap(({ message }) =>
+    message.parts.flatMap((part) => (part.type === 'call' ? [part.name] : [])),
+  );
+  return {
+    label: promptOf(written),
+    history,
+    writtenBy: { format: 'tools', model: null },
+    calledAs: [...new Set(called)].map((name) => [name, keyFor(name, tools, edits)]),
+    ...(system !== undefined && { system }),
+    ...(own && { tools: own }),
+    expect: expect === null || expect === NO_CALL ? null : keyFor(expect, tools, edits),
+    ...(written.arguments && { arguments: written.arguments }),
+  };
+}
+
+export interface SuiteChoices {
+  /** Laid over the agent's own, in a second arm. */
+  edits?: Edits | undefined;
+  samples?: number | undefined;
+  concurrency?: number | undefined;
+}
+
+export function suitePlan(ready: ReadySuite, choices: SuiteChoices = {}): Plan {
+  const { path, name, agentPath, tools, cases, arm } = ready;
+  const edits = choices.edits && mergeEdits(arm.edits, choices.edits);
+  // A case may already expect the name that the edit gives a tool.
+  const underEdit = (asked: Case): Case =>
+    edits && asked.expect !== null
+      ? { ...asked, expect: keyFor(asked.expect, asked.tools ?? tools, edits) }
+      : asked;
+  return {
+    kind: 'suite',
+    title: name,
+    subject: { suitePath: path, agentPath },
+    tools,
+    cases: cases.map(underEdit),
+    arms: edits ? [arm, { ...arm, label: 'With the edit', edits }] : [arm],
+    samples: choices.samples ?? ready.samples,
+    concurrency: choices.concurrency ?? DEFAULT_CONCURRENCY,
+    shuffle: false,
+    seed: 1,
+  };
+}
