@@ -44,9 +44,14 @@ function unusedEditFinding(key: string): LintFinding {
 }
 
 /** One at a time and in a text format, so that no name is repaired before it is checked. */
-function edited(tool: ServerTool, edits: Edits): ToolList['tools'] {
+function edited(tool: ServerTool, edits: Edits, masker: Masker): ToolList['tools'] {
   return offerTools([tool], edits, FORMATS.react).map(({ name, description, parameters }) => ({
-    definition: { ...tool.definition, name, description, inputSchema: parameters },
+    definition: {
+      ...tool.definition,
+      name,
+      description: masker.text(description),
+      inputSchema: parameters,
+    },
     context: { server: tool.server },
   }));
 }
@@ -75,7 +80,7 @@ export async function readAgentTools(path: string): Promise<ToolList> {
     ofServer.map((note) => noteFinding(server, { ...note, message: masker.text(note.message) })),
   );
   return {
-    tools: tools.flatMap((tool) => edited(tool, edits)),
+    tools: tools.flatMap((tool) => edited(tool, edits, masker)),
     findings: [...notes, ...unusedEdits(tools, edits).map(unusedEditFinding)],
   };
 }

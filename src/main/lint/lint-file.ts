@@ -4,6 +4,7 @@ import { checkTool } from '../../shared/lint/check-tool.ts';
 import { WHOLE_LIST, type LintFinding } from '../../shared/lint/finding.ts';
 import { lintChecked } from '../../shared/lint/lint.ts';
 import {
+  hasSchemaField,
   looksLikeTool,
   readDefinitions,
   type ToolList,
@@ -68,10 +69,7 @@ async function readToolList(path: string): Promise<ToolList> {
   if ('tools' in result) {
     throw notTools(path, `has ${valueInWords(result.tools)} as its "tools", not an array`);
   }
-  const isOneTool = ['inputSchema', 'input_schema', 'parameters', 'function'].some(
-    (field) => field in content,
-  );
-  if (isOneTool) return readDefinitions([content]);
+  if (hasSchemaField(content)) return readDefinitions([content]);
   throw notTools(path, 'has neither "tools" nor "model"');
 }
 

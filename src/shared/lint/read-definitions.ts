@@ -6,7 +6,7 @@ import type { LintFinding, Path } from './finding.ts';
 import { valueInWords } from './wording.ts';
 
 const SCHEMA_FIELDS = ['inputSchema', 'input_schema', 'parameters'];
-const NO_PARAMETERS = { type: 'object', properties: {} };
+const NO_PARAMETERS = { type: 'object', properties: {}, additionalProperties: false };
 
 export interface ToolList {
   tools: { definition: ToolDefinition; context: ToolContext }[];
@@ -14,15 +14,18 @@ export interface ToolList {
   findings: LintFinding[];
 }
 
-export function malformedTool(tool: string, message: string, fix: string, path: Path = []) {
+function malformedTool(tool: string, message: string, fix: string, path: Path = []) {
   return { tool, code: 'malformed-tool', severity: 'error', message, fix, path } as const;
+}
+
+export function hasSchemaField(entry: JsonObject): boolean {
+  return ['function', ...SCHEMA_FIELDS].some((field) => field in entry);
 }
 
 export function looksLikeTool(entry: unknown): boolean {
   if (!isJsonObject(entry) || 'role' in entry) return false;
   return (
-    ['name', 'description', 'function', ...SCHEMA_FIELDS].some((field) => field in entry) ||
-    entry.type === 'function'
+    'name' in entry || 'description' in entry || hasSchemaField(entry) || entry.type === 'function'
   );
 }
 
@@ -30,8 +33,8 @@ export function looksLikeTool(entry: unknown): boolean {
 function isHosted(entry: JsonObject): boolean {
   return (
     typeof entry.type === 'string' &&
-    entry.type !== 'function' &&
-    !['function', ...SCHEMA_FIELDS].some((field) => field in entry)
+    !['function', 'object'].includes(entry.type) &&
+    !hasSchemaField(entry)
   );
 }
 
@@ -62,10 +65,12 @@ function readEntry(entry: JsonObject, label: string, list: ToolList): void {
   const isFlag = (value: unknown) => typeof value === 'boolean';
 
   if (name === null) report(['name'], fields.name, 'the name that the model calls the tool by');
-  const schema = fields[schemaField ?? 'inputSchema'];
-  // OpenAI takes a function with no `parameters`.
-  if (!isJsonObject(schema) && !(isOpenAi && (schema ?? null) === null)) {
-    const wanted = `a JSON Schema object, such as ${JSON.stringify(NO_PARAMETERS)}`;
+  const written = fields[schemaField ?? 'inputSchema'];
+  // OpenAI takes a function whose `parameters` are absent or empty.
+  const isBlank = isJsonObject(written) ? Object.keys(written).length === 0 : written == null;
+  const schema = isOpenAi && isBlank ? NO_PARAMETERS : written;
+  if (!isJsonObject(schema)) {
+    const wanted = 'a JSON Schema object, such as {"type": "object", "properties": {}}';
     report([schemaField ?? 'inputSchema'], schema, wanted);
   }
   const annotations = optional(fields, ['annotations'], isJsonObject, 'an object') ?? {};
