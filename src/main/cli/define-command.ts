@@ -17,3 +17,10 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
     throw new InvalidArgumentError(`Give a whole number, ${range}.`);
   };
 }
+
+export function decimalNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
+  };
+}

@@ -1,0 +1,16 @@
+import { editsSchema, type Edits } from '../../shared/agent/agent.ts';
+import { InputError } from '../../shared/errors.ts';
+import { describeIssues } from '../../shared/issues.ts';
+import { parseJsonText } from '../files/json-text.ts';
+import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
+
+const MAX_EDITS_FILE_BYTES = 10 * MEGABYTE;
+
+export async function readEditsFile(path: string): Promise<Edits> {
+  const text = decodeText(await readBytes(path, MAX_EDITS_FILE_BYTES), path);
+  const parsed = editsSchema.safeParse(parseJsonText(text, path));
+  if (parsed.success) return parsed.data;
+  throw new InputError(
+    `${path} is not a valid edits file: ${describeIssues(parsed.error)}. It should look like {"get_weather": {"description": "..."}}.`,
+  );
+}
