@@ -74,12 +74,17 @@ function* differences(
 }
 
 /** Changes only the values that differ, so that comments and layout stay as the user left them. */
-export function rewriteJsonText(text: string, before: unknown, after: unknown): string {
+export function rewriteJsonText(
+  text: string,
+  before: unknown,
+  after: unknown,
+  change = modify,
+): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   let rewritten = text;
   for (const [path, value] of differences(before, after, [])) {
-    rewritten = applyEdits(rewritten, modify(rewritten, path, value, { formattingOptions }));
+    rewritten = applyEdits(rewritten, change(rewritten, path, value, { formattingOptions }));
   }
   return rewritten;
 }
