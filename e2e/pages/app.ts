@@ -83,6 +83,18 @@ export class App {
     await this.approval(tool).getByRole('button', { name: answer }).click();
   }
 
+  /** From the menu in the open trace's header. */
+  async choose(action: 'Rename' | 'Export' | 'Delete'): Promise<void> {
+    await this.main.getByRole('button', { name: 'Trace actions' }).click();
+    await this.page.getByRole('menuitem', { name: action }).click();
+  }
+
+  async importFiles(...paths: string[]): Promise<void> {
+    const choosing = this.page.waitForEvent('filechooser');
+    await this.sidebar.getByRole('button', { name: 'Import trace files' }).click();
+    await (await choosing).setFiles(paths);
+  }
+
   async followUp(message: string): Promise<void> {
     const field = this.page.getByRole('textbox', { name: 'Follow-up message' });
     await field.fill(message);

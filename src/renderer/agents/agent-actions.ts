@@ -23,7 +23,8 @@ export async function saveDraft(id: string, draft: AgentDraft): Promise<string> 
   const agent = agentToSave(draft, path ? await latestAgent(path) : draft.base);
   const saved = await changeAgents(call('agents.save', { path, agent }));
   if (useView.getState().agent === id) useView.setState({ agent: saved.path });
-  setDraft(id, null);
+  // What was typed during the save is still a draft.
+  if (!path || useDrafts.getState().drafts.get(id) === draft) setDraft(id, null);
   return saved.path;
 }
 

@@ -37,7 +37,7 @@ export function draftOf(agent: Agent): AgentDraft {
 }
 
 function typedAgent({ base, fields, servers, templates }: AgentDraft): Agent {
-  const entries = servers.map((server) => [server.name.trim(), settingsOf(server)] as const);
+  const entries = servers.map((server) => [server.name, settingsOf(server)] as const);
   return {
     ...fields,
     template: templates[formatOf(fields)],

@@ -1,22 +1,22 @@
-import { join, split } from 'shlex';
+export { join as joinCommand } from 'shlex';
 
-/** No argument can hold this character, so it can stand in for a backslash. */
-const STAND_IN = '\0';
+const PIECE = /'([^']*)'|"((?:\\"|[^"])*)"|\\([ "'])|([^\s"'])/g;
+const WORD_OR_OPEN_QUOTE = new RegExp(`\\\\ |(?:${PIECE.source})+|["']`, 'g');
 
-/** Splits as a shell does, but keeps the backslashes of a Windows path. Null for an open quote. */
-export function splitCommand(line: string): string[] | null {
-  const guarded = line
-    .replace(/(?<=^|\s)\\(?=\s)/g, '')
-    .replace(/\\+(?![\\\s"'])/g, (slashes) => STAND_IN.repeat(slashes.length));
-  try {
-    return split(guarded).map((word) => word.replaceAll(STAND_IN, '\\'));
-  } catch {
-    return null;
-  }
+function unquote(word: string): string {
+  return word.replace(
+    PIECE,
+    (_, single?: string, double?: string, escaped?: string, plain = '') =>
+      single ?? double?.replaceAll('\\"', '"') ?? escaped ?? plain,
+  );
 }
 
-export function joinCommand(words: readonly string[]): string {
-  const line = join(words);
-  // A backslash between two spaces would read as a pasted line break, so its quote is reopened.
-  return line.replace(/(?<=\s)\\(?=\s)/g, "''\\");
+/**
+ * Null when a quote is not closed. Unlike in a shell, a backslash escapes only a space or a quote,
+ * so that a Windows path stays whole. One that stands alone was a line break before it was pasted.
+ */
+export function splitCommand(line: string): string[] | null {
+  const words: string[] = line.match(WORD_OR_OPEN_QUOTE) ?? [];
+  if (words.includes('"') || words.includes("'")) return null;
+  return words.filter((word) => word !== '\\ ').map(unquote);
 }

@@ -28,7 +28,11 @@ export function providerOf(model: ModelSettings) {
 
 /** One provider's key and model never follow the user to another. */
 export function withProvider(model: ModelSettings, id: string): ModelSettings {
-  if (id === BUILTIN.id) return { ...model, api: 'builtin' };
+  if (id === BUILTIN.id) {
+    // The field is about to be hidden, so a key that was typed into it would be saved unseen.
+    const apiKeyEnv = modelProblems(model).apiKeyEnv ? undefined : model.apiKeyEnv;
+    return { ...model, api: 'builtin', apiKeyEnv };
+  }
   const chat = { ...model, api: 'chat' as const };
   if (providerOf(chat).id === id) return chat;
   const preset = MODEL_PRESETS.find((each) => each.id === id);

@@ -71,7 +71,8 @@ function StdioFields({ server, errors, onChange }: FieldsProps) {
         <TextField
           mono
           label="Working folder"
-          placeholder="The agent file's"
+          placeholder="."
+          hint="From the agent file's folder."
           value={server.settings.cwd ?? ''}
           onChange={(cwd) => onChange(withSettings(server, { cwd: cwd || undefined }))}
         />
@@ -129,7 +130,7 @@ export function ServerCard(props: ServerCardProps) {
   const { server, entry, problems, onChange } = props;
   const [tried, setTried] = useState(false);
   const errors = props.showErrors || tried ? problems : { name: problems.name };
-  const name = server.name.trim();
+  const { name } = server;
   const settings = settingsOf(server);
   const connection = { ...settings, alwaysAsk: undefined };
 
@@ -160,6 +161,7 @@ export function ServerCard(props: ServerCardProps) {
           aria-invalid={errors.name !== undefined}
           value={server.name}
           onChange={(typed) => onChange({ ...server, name: typed })}
+          onBlur={() => name !== name.trim() && onChange({ ...server, name: name.trim() })}
         />
         <Segmented
           label="Transport"

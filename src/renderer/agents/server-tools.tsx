@@ -36,7 +36,7 @@ export function ServerTools({ found, server, agentPath }: ServerToolsProps) {
           const open = () => navigate({ page: 'tools', agent: agentPath, server, tool });
           return (
             <li key={index} className="row">
-              <code className="truncate">
+              <code className="truncate" title={tool}>
                 {agentPath === undefined ? tool : <TextButton onClick={open}>{tool}</TextButton>}
               </code>
               <span className="muted truncate spacer" title={description}>
