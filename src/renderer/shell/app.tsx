@@ -4,12 +4,15 @@ import { useView } from '../state/view.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { EmptyState } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
+import { useDrawer } from '../state/drawer.ts';
 import { FileDrop } from './file-drop.tsx';
 import { PAGES } from './pages.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { useDesktopMenu } from './desktop.ts';
 import { useDocumentTitle } from './use-document-title.ts';
 import './app.css';
+
+const RAIL_WIDTH_PX = 48;
 
 function Locked() {
   useDocumentTitle('Locked');
@@ -35,6 +38,7 @@ function Page() {
 
 export function App() {
   const connection = useConnection((state) => state.connection);
+  const narrow = useDrawer((state) => state.narrow);
   useDesktopMenu();
   if (connection === 'locked') return <Locked />;
   return (
@@ -46,7 +50,15 @@ export function App() {
           Start it again, and this page will reconnect.
         </output>
       )}
-      <Split name="sidebar" side="left" size={256} minSize={220} minRest={560} pane={<Sidebar />}>
+      <Split
+        name="sidebar"
+        side="left"
+        size={256}
+        minSize={220}
+        minRest={560}
+        fixedSize={narrow ? RAIL_WIDTH_PX : undefined}
+        pane={<Sidebar />}
+      >
         <main>
           <Page />
         </main>

@@ -1,7 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListTree, Search, SearchX } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import { flushSync } from 'react-dom';
 import type { TraceListing } from '../../shared/trace/summary.ts';
+import { setDrawerOpen } from '../state/drawer.ts';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { Input } from '../ui/fields.tsx';
 import { openListing, TraceRow } from './trace-row.tsx';
@@ -86,6 +88,7 @@ export function TraceList() {
       // An editor has a search of its own, and takes the keys first.
       if (event.key !== 'f' || !(event.metaKey || event.ctrlKey) || event.defaultPrevented) return;
       event.preventDefault();
+      flushSync(() => setDrawerOpen(true));
       input.current?.select();
     }
     addEventListener('keydown', focusSearch);
@@ -93,7 +96,9 @@ export function TraceList() {
   }, []);
 
   function openFirst({ key }: KeyboardEvent) {
-    if (key === 'Enter' && list.data?.[0]) openListing(list.data[0]);
+    // Until the results catch up with the text, the first row belongs to an earlier search.
+    const isCurrent = search === text.trim() && !list.isPlaceholderData;
+    if (key === 'Enter' && isCurrent && list.data?.[0]) openListing(list.data[0]);
   }
 
   return (

@@ -3,6 +3,7 @@ import { useState, type KeyboardEvent } from 'react';
 import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
+import { queryClient } from '../data/core-source.ts';
 import { navigate, useView } from '../state/view.ts';
 import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 import { Input } from '../ui/fields.tsx';
@@ -46,6 +47,8 @@ export function TitleInput({ trace, onDone }: { trace: TraceSummary; onDone: () 
 async function deleteTrace(id: string): Promise<void> {
   await call('traces.delete', { id });
   if (useView.getState().trace === id) navigate({});
+  // An earlier export can bring the id back, with fewer steps.
+  queryClient.removeQueries({ queryKey: ['contents', id] });
 }
 
 export function TraceMenu({ trace, onRename }: { trace: TraceSummary; onRename: () => void }) {

@@ -11,12 +11,15 @@ interface SplitProps {
   minSize: number;
   /** The least that is left for `children`. */
   minRest: number;
+  /** Holds `pane` at this many pixels, without mounting either side again. */
+  fixedSize?: number;
   pane: ReactNode;
   children: ReactNode;
 }
 
 /** A resizable pane on one side of the main content. */
-export function Split({ name, side, size, minSize, minRest, pane, children }: SplitProps) {
+export function Split(props: SplitProps) {
+  const { name, side, size, minSize, minRest, fixedSize, pane, children } = props;
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id: `loopscope.${name}`,
     onlySaveAfterUserInteractions: true,
@@ -26,7 +29,8 @@ export function Split({ name, side, size, minSize, minRest, pane, children }: Sp
       id={name}
       className="split-panel"
       defaultSize={size}
-      minSize={minSize}
+      minSize={fixedSize ?? minSize}
+      maxSize={fixedSize}
       groupResizeBehavior="preserve-pixel-size"
     >
       {pane}
@@ -45,7 +49,11 @@ export function Split({ name, side, size, minSize, minRest, pane, children }: Sp
       onLayoutChanged={onLayoutChanged}
     >
       {side === 'left' ? sidePanel : mainPanel}
-      <Separator className="split-divider" aria-label={`Resize the ${name}`} />
+      <Separator
+        className="split-divider"
+        disabled={fixedSize !== undefined}
+        aria-label={`Resize the ${name}`}
+      />
       {side === 'left' ? mainPanel : sidePanel}
     </Group>
   );
