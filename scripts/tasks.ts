@@ -61,6 +61,10 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     const { tryRealModel } = await import('./real-model/main.ts');
     await tryRealModel(args);
   },
+  async 'measure-descriptions'(args) {
+    const { measureDescriptions } = await import('./measure-descriptions/main.ts');
+    await measureDescriptions(args);
+  },
 };
 
 export async function runTask(name: string, args: string[]): Promise<void> {
