@@ -73,9 +73,14 @@ test('a wrong tool choice is found, fixed and compared, and outlasts a restart',
   await test.step('edit the description', async () => {
     await inspector.editTool('get_weather');
     await expect(dialog.button('Save')).toBeDisabled();
+    await expect(dialog.editor.markers).not.toHaveCount(0);
     await dialog.editor.typeDescription(BETTER);
     await expect(dialog.editor.changes.locator('ins')).toContainText('decide on an umbrella');
     await expect(dialog.editor.tokens).toContainText(/\+\d+/);
+    await expect(dialog.editor.sent).toContainText(BETTER);
+
+    await dialog.root.getByRole('radio', { name: 'ReAct' }).click();
+    await expect(dialog.editor.sent).not.toContainText('"type":"function"');
     await expect(dialog.editor.sent).toContainText(BETTER);
 
     await page.keyboard.press('Escape');

@@ -62,7 +62,7 @@ export function ChoiceCell({ run, choice }: { run: Run; choice: Choice }) {
   const answer = decision?.kind === 'final' && decision.text;
   return (
     <Card run={run} step={step} title={answer ? 'Answer' : `Model call ${number}`}>
-      {answer && <Markdown text={answer} lines={4} />}
+      {answer && <Markdown text={answer} lines={3} />}
     </Card>
   );
 }

@@ -48,7 +48,7 @@ function PairRow({ pair, sides }: { pair: ChoicePair; sides: Sides }) {
     const choice = pair[side];
     return (
       <div key={side} className="stack" data-side={side}>
-        <span className="visually-hidden">{SIDE_NAMES[side]}: </span>
+        <span className="compare-side faint">{SIDE_NAMES[side]}</span>
         {choice && <ChoiceCell run={sides[side]} choice={choice} />}
         {!choice && pair.difference !== 'pending' && (
           <p className="compare-gap absent">No such call</p>

@@ -5,13 +5,14 @@ import { adoptAgent, reachOf } from '../../shared/agent/recorded-agent.ts';
 import type { AgentEntry } from '../../shared/api/contract.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { changeAgents, isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
+import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
 import { useTraceEvents } from '../data/trace-queries.ts';
 import { Pending } from '../inspector/panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Callout } from '../ui/display.tsx';
-import { Checkbox, RadioCards, Select } from '../ui/fields.tsx';
+import { Checkbox, RadioCards } from '../ui/fields.tsx';
 import { AgentReach } from './agent-reach.tsx';
 
 const SOURCES = [
@@ -99,12 +100,7 @@ export function AgentChooser({ trace, verb, warningFor, onChoose, onClose }: Age
       )}
       {isLoaded && own && !adopted && (
         <>
-          <Select
-            aria-label="My agent"
-            choices={mine.map(({ path, name }) => ({ value: path, label: name }))}
-            value={own.path}
-            onChange={setPath}
-          />
+          <AgentSelect aria-label="My agent" value={own.path} onChange={setPath} />
           <AgentReach agent={own.agent} />
           {warning && !proceed.isPending && <Callout tone="warning">{warning}</Callout>}
         </>

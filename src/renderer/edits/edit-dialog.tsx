@@ -5,11 +5,11 @@ import { AGENT_DEFAULTS, type Agent, type ToolEdit } from '../../shared/agent/ag
 import { editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import type { Step } from '../../shared/trace/step.ts';
-import type { TraceSummary } from '../../shared/trace/summary.ts';
 import type { OfferedTool, ToolDefinition } from '../../shared/trace/tool.ts';
 import { isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
 import { useStepEvents, useTraceEvents } from '../data/trace-queries.ts';
-import { Pending } from '../inspector/panel.tsx';
+import { kindLabel, Pending } from '../inspector/panel.tsx';
+import type { PaneProps } from '../state/pane.ts';
 import { openTrial } from '../trials/open-trial.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
@@ -57,15 +57,14 @@ function neighboursOf(tool: ToolOrigin, offered: readonly OfferedTool[] = []): T
 
 const isSame = (a: ToolEdit, b: ToolEdit) => JSON.stringify(a) === JSON.stringify(b);
 
-interface EditDialogProps {
-  trace: TraceSummary;
+interface EditDialogProps extends PaneProps {
   origin: ToolOrigin;
   /** The model call that was offered the tool. */
   step: Step;
   onClose: () => void;
 }
 
-export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
+export function EditDialog({ trace, steps, origin, step, onClose }: EditDialogProps) {
   const agents = useAgents();
   const runs = useTraceEvents(trace, ['run.started']);
   const context = useStepEvents(trace.id, step, ['model.context']);
@@ -110,6 +109,8 @@ export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
     return `This replaces the agent's own edit of ${definition.name}.`;
   }
 
+  const callName = kindLabel(step, steps).toLowerCase();
+  const keeper = own ? `the agent “${own.name}”` : 'an agent that you choose';
   const isBusy = !isLoaded || save.isPending;
   const footer = (
     <div className="edit-footer">
@@ -127,7 +128,7 @@ export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
       {step.kind === 'model' && (
         <Button
           icon={FlaskConical}
-          title="Samples this decision without and with the edit. Saves nothing and runs no tool."
+          title={`Samples ${callName} without and with the edit. Saves nothing and runs no tool.`}
           disabled={isBusy}
           onClick={tryEdit}
         >
@@ -153,7 +154,7 @@ export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
   return (
     <Dialog
       title={`Edit ${definition.name}`}
-      description={`The edit is kept in ${own?.name ?? 'an agent that you choose'}. The server ${origin.server} is not changed.`}
+      description={`From the server “${origin.server}”, as offered in ${callName}. Saving keeps the edit in ${keeper}.`}
       size="wide"
       footer={footer}
       onClose={onClose}
@@ -161,7 +162,7 @@ export function EditDialog({ trace, origin, step, onClose }: EditDialogProps) {
       {!isLoaded && <Pending error={agents.error ?? runs.error ?? context.error} />}
       {isLoaded && !save.isPending && !isSame(saved, editIn(recorded)) && (
         <Callout>
-          This tool was edited after this run, so the model saw another text than the one below.
+          This tool has been edited since this run, so the text below is not what the model saw.
         </Callout>
       )}
       {isLoaded && (

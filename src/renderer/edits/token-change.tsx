@@ -12,7 +12,7 @@ export function TokenChange({ before, after }: { before: string; after: string }
   if (from === undefined || to === undefined) return null;
   return (
     <span className="token-change row numeric" title={TOKEN_COUNT_NOTE}>
-      {plural(to, 'token')}
+      {plural(to, 'token')} for the tool
       {to !== from && (
         <Badge tone="accent">
           {to > from ? '+' : '−'}

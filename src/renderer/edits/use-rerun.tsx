@@ -30,7 +30,14 @@ export function useRerun({ trace, steps }: PaneProps) {
 
   const dialog = (
     <>
-      {editing && <EditDialog trace={trace} {...editing} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <EditDialog
+          trace={trace}
+          steps={steps}
+          {...editing}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
       {choosing && (
         <AgentChooser
           trace={trace}

@@ -5,7 +5,9 @@ import type { ToolEdit } from './agent.ts';
 function describeParameters(schema: JsonObject, descriptions: ToolEdit['parameters']): JsonObject {
   if (!descriptions || !isJsonObject(schema.properties)) return schema;
   const properties = Object.entries(schema.properties).map(([name, property]) =>
-    Object.hasOwn(descriptions, name) && isJsonObject(property)
+    Object.hasOwn(descriptions, name) &&
+    isJsonObject(property) &&
+    descriptions[name] !== (property.description ?? '')
       ? [name, { ...property, description: descriptions[name] }]
       : [name, property],
   );
@@ -55,11 +57,15 @@ export function isEmptyEdit(edit: ToolEdit): boolean {
 
 /** The edit that gives `wanted` when it is laid over `under`: it also undoes what `under` adds. */
 export function editOver(definition: ToolDefinition, under: ToolEdit, wanted: ToolEdit): ToolEdit {
+  const own = parameterDescriptions(definition.inputSchema);
+  const restored = Object.keys(under.parameters ?? {}).map((name) => [name, own.get(name) ?? '']);
   return {
     ...(under.description !== undefined && { description: definition.description ?? '' }),
     ...(under.name !== undefined && { name: definition.name }),
-    ...(under.parameters && { parameters: {} }),
     ...(under.hidden && { hidden: false }),
     ...wanted,
+    ...(under.parameters && {
+      parameters: { ...Object.fromEntries(restored), ...wanted.parameters },
+    }),
   };
 }

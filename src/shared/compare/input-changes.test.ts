@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Agent, Edits } from '../agent/agent.ts';
 import { offerTools } from '../agent/offer-tools.ts';
+import { mergeEdits } from '../experiment/merge-edits.ts';
 import { FORMATS } from '../formats/registry.ts';
 import { editsBetween, settingChanges, toolChanges } from './input-changes.ts';
 
@@ -45,6 +46,5 @@ test('the edits between two agents also undo what only the first had', () => {
   const before = { weather: under };
   const after = { notes: { description: 'Remember' } };
   const between = editsBetween(offered(before), agent({ edits: before }), agent({ edits: after }));
-  const laidOver = { ...between, weather: { ...under, ...between.weather } };
-  expect(offered(laidOver)).toEqual(offered(after));
+  expect(offered(mergeEdits(before, between))).toEqual(offered(after));
 });
