@@ -8,6 +8,7 @@ const INVISIBLE_RUN =
   /(?:(?![\n\r\t])[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]){1,10000}/gu;
 const TAG = /[\u{e0020}-\u{e007e}]/gu;
 const TAG_OFFSET = 0xe0000;
+const CONTEXT_LENGTH = 24;
 const REORDERING = /[\u202d\u202e]/;
 
 /** Pairs of what comes before and what may then follow, as part of an emoji or of a script. */
@@ -34,11 +35,13 @@ function* invisibleIn(text: unknown, pathToText: () => Path): Iterable<Problem> 
     const which = hidden
       ? `which a model can read as ${quoted(hidden)}`
       : listOf([...new Set(characters)].map(codePointOf));
+    const word = /\S+\s*$/.exec(text.slice(Math.max(0, start - CONTEXT_LENGTH), start))?.[0];
+    const where = word ? `after ${quoted(word)}` : `at position ${start + 1}`;
     const place = path.length === 1 ? `The ${path[0]}` : `The text at ${placeOf(path)}`;
     yield {
       code: 'invisible-characters',
       severity: hidden || REORDERING.test(run) ? 'error' : 'warning',
-      message: `${place} has ${plural(characters.length, 'invisible character')} at position ${start + 1}, ${which}.`,
+      message: `${place} has ${plural(characters.length, 'invisible character')} ${where}, ${which}.`,
       fix: 'Delete what is invisible. The model is sent it, but a person who reviews the tool does not see it.',
       path,
       range: { start, end: start + run.length },
