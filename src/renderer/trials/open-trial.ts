@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Edits } from '../../shared/agent/agent.ts';
+import type { Plan } from '../../shared/experiment/plan.ts';
 import { navigate } from '../state/view.ts';
 
 export interface TrialStart {
@@ -10,6 +11,8 @@ export interface TrialStart {
   edits?: Edits | undefined;
   /** The tool to open in the editor, by the key that an edit of it has. */
   tool?: string | undefined;
+  /** A stored trial of this call, to set up again. It replaces `edits`. */
+  plan?: Plan;
 }
 
 /** Edits are too long for the address, so they are handed over here. */

@@ -1,3 +1,92 @@
+import { useQuery } from '@tanstack/react-query';
+import { FlaskConical } from 'lucide-react';
+import type { Experiment, Outcome } from '../../shared/experiment/record.ts';
+import { plural } from '../../shared/text.ts';
+import { Paged } from '../content/fold.tsx';
+import { call } from '../data/client.ts';
+import { useExperimentList } from '../experiments/use-experiment.ts';
+import { VerdictBadge } from '../experiments/verdict-badge.tsx';
+import { Pending } from '../inspector/panel.tsx';
+import { navigate, useView } from '../state/view.ts';
+import { fullTime, shortTime } from '../traces/when.ts';
+import { EmptyState } from '../ui/display.tsx';
+import { StatusIcon } from '../ui/step-icons.tsx';
+import { voidingReasons } from './verdict.ts';
+
+const PAGE_SIZE = 25;
+const MAX_LISTED = 1000;
+const EARLY_ENDS = {
+  cancelled: 'cancelled',
+  stopped: 'error',
+  interrupted: 'interrupted',
+} as const;
+
+/** Only the plan tells whether a verdict means anything, so none shows until it has been read. */
+function Verdict({ id, outcome: { arms, verdicts } }: { id: string; outcome: Outcome }) {
+  const { data: reasons } = useQuery({
+    queryKey: ['experiment', id, 'voiding-reasons'],
+    queryFn: () => call('experiments.plan', { id }).then((plan) => plan && voidingReasons(plan)),
+    gcTime: Infinity,
+  });
+  const [verdict] = verdicts;
+  if (!reasons || !verdict) return null;
+  const meaningless = Boolean(reasons[0]) || arms.some(({ answered }) => answered === 0);
+  return <VerdictBadge verdict={verdict} meaningless={meaningless} />;
+}
+
+function summaryOf({ outcome, received, planned }: Experiment): string {
+  if (!outcome) return `${received} of ${planned}`;
+  if (outcome.arms.length > 2) return plural(outcome.arms.length, 'arm');
+  return outcome.arms.map(({ passed, answered }) => `${passed}/${answered}`).join(' → ');
+}
+
+function TrialRow({ trial }: { trial: Experiment }) {
+  const { id, title, status, startedAt, outcome } = trial;
+  const isOpen = useView((view) => view.experiment === id);
+  const time = { startedAt, addedAt: startedAt };
+  return (
+    <li>
+      <button
+        type="button"
+        className="sidebar-row"
+        aria-current={isOpen}
+        onClick={() => isOpen || navigate({ page: 'trials', experiment: id })}
+      >
+        {status === 'done' ? (
+          <FlaskConical className="faint" aria-hidden />
+        ) : (
+          <StatusIcon status={status === 'running' ? status : EARLY_ENDS[status]} />
+        )}
+        <span className="sidebar-row-title truncate" title={title}>
+          {title}
+        </span>
+        <span className="sidebar-row-details trial-row-details row numeric">
+          <span title={fullTime(time)}>{shortTime(time)}</span>
+          <span className="spacer truncate">· {summaryOf(trial)}</span>
+          {outcome?.arms.length === 2 && <Verdict id={id} outcome={outcome} />}
+        </span>
+      </button>
+    </li>
+  );
+}
+
 export function TrialList() {
-  return null;
+  const { data: trials, error } = useExperimentList({ kind: 'trial', limit: MAX_LISTED });
+  return (
+    <div className="sidebar-list">
+      {!trials && <Pending error={error} />}
+      {trials?.length === 0 && (
+        <EmptyState icon={FlaskConical} title="No trials yet">
+          Each one that you run is kept here.
+        </EmptyState>
+      )}
+      {trials && trials.length > 0 && (
+        <ul aria-label="Trials">
+          <Paged items={trials} pageSize={PAGE_SIZE}>
+            {(trial) => <TrialRow key={trial.id} trial={trial} />}
+          </Paged>
+        </ul>
+      )}
+    </div>
+  );
 }

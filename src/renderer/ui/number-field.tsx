@@ -7,7 +7,7 @@ interface NumberFieldProps {
   hint?: ReactNode;
   error?: string;
   /** What an empty field means. */
-  fallback: number;
+  fallback: number | string;
   /** Undefined when empty, and NaN for text that is no number. */
   value: number | undefined;
   onChange: (value: number | undefined) => void;

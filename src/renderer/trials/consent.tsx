@@ -1,0 +1,53 @@
+import { modelLabel } from '../../shared/agent/agent.ts';
+import { AgentSelect } from '../agents/agent-select.tsx';
+import { TextButton } from '../content/fold.tsx';
+import { Facts } from '../inspector/panel.tsx';
+import { Button } from '../ui/button.tsx';
+import { Callout } from '../ui/display.tsx';
+import { awaitsConsent, temperatureFor } from './draft.ts';
+import type { DraftProps } from './use-draft.ts';
+
+/** An imported file could name any address, and any variable to send there as a key. */
+export function Consent({ frozen, draft, change }: DraftProps) {
+  const recorded = frozen.arm.model;
+  if (!awaitsConsent(frozen, draft)) {
+    const model = draft.model ?? recorded;
+    const undo = { model: undefined, accepted: false, temperature: temperatureFor(recorded) };
+    return (
+      <Callout>
+        The baseline asks {modelLabel(model)}
+        {model.api !== 'builtin' && ` at ${model.baseUrl}`}
+        {draft.model && `, in place of the recorded ${modelLabel(recorded)}`}.{' '}
+        <TextButton onClick={() => change(undo)}>Change</TextButton>
+      </Callout>
+    );
+  }
+  return (
+    <Callout tone="warning">
+      <section className="trial-consent stack" aria-label="Where to send the requests">
+        <p>
+          <b>This trace came from a file, which names its own model.</b> A trial sends the
+          conversation and the key to that address. Nothing is sent until you choose.
+        </p>
+        <Facts
+          facts={[
+            ['Address', <code key="address">{recorded.baseUrl}</code>],
+            ['Key variable', <code key="key">{recorded.apiKeyEnv ?? 'none'}</code>],
+            ['Model', modelLabel(recorded)],
+          ]}
+        />
+        <div className="row wrapping">
+          <Button onClick={() => change({ accepted: true })}>Accept this address and key</Button>
+          <span className="muted">or use the model of</span>
+          <AgentSelect
+            aria-label="Agent whose model to use"
+            value={null}
+            onChange={(_path, { agent: { model } }) =>
+              change({ model, temperature: temperatureFor(model) })
+            }
+          />
+        </div>
+      </section>
+    </Callout>
+  );
+}
