@@ -1,11 +1,15 @@
 import { dirname } from 'node:path';
-import { AGENT_DEFAULTS, type Agent } from '../../shared/agent/agent.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
-import type { Arm } from '../../shared/experiment/plan.ts';
-import { caseOf, type ReadySuite } from '../../shared/suite/suite-plan.ts';
-import { SUITE_DEFAULTS, type Suite } from '../../shared/suite/suite.ts';
+import {
+  readySuite,
+  suitePlan,
+  type ReadySuite,
+  type SuiteChoices,
+} from '../../shared/suite/suite-plan.ts';
+import { needsAgentTools, type Suite } from '../../shared/suite/suite.ts';
 import { readAgentFile, type AgentFile } from '../agent/agent-file.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
+import { Sampler } from '../experiments/sampler.ts';
 import { secretsInAgent } from '../secrets/find-secrets.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
@@ -18,19 +22,7 @@ export interface LoadedSuite extends ReadySuite {
   secrets: string[];
 }
 
-function baselineArm({ model, format, system, template, edits, timeouts }: Agent): Arm {
-  return {
-    label: 'Baseline',
-    model,
-    format: format ?? AGENT_DEFAULTS.format,
-    system,
-    template,
-    edits: edits ?? {},
-    timeoutSeconds: timeouts?.modelSeconds,
-  };
-}
-
-async function listTools({ agent, path }: AgentFile, variables: Variables) {
+export async function listAgentTools({ agent, path }: AgentFile, variables: Variables) {
   // Listing needs no model, so a missing key must not stop it.
   const resolved = resolveAgent({ ...agent, model: { api: 'builtin' } }, variables);
   const lists = await Promise.allSettled(
@@ -48,21 +40,19 @@ async function listTools({ agent, path }: AgentFile, variables: Variables) {
 
 /** Starts the agent's servers only to list them, and not at all if no case needs their tools. */
 export async function loadSuite(path: string, variables: Variables): Promise<LoadedSuite> {
-  const { suite, ...file } = await readSuiteFile(path);
+  const file = await readSuiteFile(path);
   const agentFile = await readAgentFile(file.agentPath);
-  const { tools, secrets } = suite.cases.some((written) => !written.tools)
-    ? await listTools(agentFile, variables)
+  const { tools, secrets } = needsAgentTools(file.suite)
+    ? await listAgentTools(agentFile, variables)
     : { tools: [], secrets: [] };
-  const arm = baselineArm(agentFile.agent);
   return {
-    path: file.path,
-    name: file.name,
-    agentPath: file.agentPath,
-    suite,
-    samples: suite.samples ?? SUITE_DEFAULTS.samples,
-    tools,
-    cases: suite.cases.map((written) => caseOf(written, tools, arm.edits)),
-    arm,
+    ...readySuite(file, agentFile.agent, tools),
+    suite: file.suite,
     secrets: [...secrets, ...secretsInAgent(agentFile.agent)],
   };
+}
+
+export function samplerFor(loaded: LoadedSuite, choices: SuiteChoices, variables: Variables) {
+  if (loaded.cases.length === 0) throw new InputError(`${loaded.path} has no cases.`);
+  return new Sampler(suitePlan(loaded, choices), variables, loaded.secrets);
 }

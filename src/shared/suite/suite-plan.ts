@@ -1,33 +1,35 @@
-import { z } from 'zod';
-import type { Edits } from '../agent/agent.ts';
-import { mergeEdits } from '../experiment/merge-edits.ts';
-import {
-  armSchema,
-  caseSchema,
-  DEFAULT_CONCURRENCY,
-  type Case,
-  type Plan,
-} from '../experiment/plan.ts';
+import { AGENT_DEFAULTS, type Agent, type Edits } from '../agent/agent.ts';
+import { DEFAULT_CONCURRENCY, type Arm, type Case, type Plan } from '../experiment/plan.ts';
 import { findToolKey, NO_CALL } from '../experiment/tool-keys.ts';
-import { serverToolSchema, type ServerTool } from '../trace/tool.ts';
+import type { ServerTool } from '../trace/tool.ts';
 import { historyOf, serverToolsOf } from './from-chat.ts';
-import { promptOf, type SuiteCase } from './suite.ts';
+import { promptOf, SUITE_DEFAULTS, type Suite, type SuiteCase } from './suite.ts';
 
 /** A suite with its agent's tools listed: all that a plan needs. */
-export const readySuiteSchema = z.object({
+export interface ReadySuite {
   /** Absolute, as `agentPath` is. */
-  path: z.string(),
-  name: z.string(),
-  agentPath: z.string(),
-  samples: z.number(),
+  path: string;
+  name: string;
+  agentPath: string;
+  samples: number;
   /** The agent's. Empty when every case has its own. */
-  tools: z.array(serverToolSchema),
-  cases: z.array(caseSchema),
+  tools: ServerTool[];
+  cases: Case[];
   /** The agent as it is now. */
-  arm: armSchema,
-});
+  arm: Arm;
+}
 
-export type ReadySuite = z.infer<typeof readySuiteSchema>;
+function baselineArm({ model, format, system, template, edits, timeouts }: Agent): Arm {
+  return {
+    label: 'Baseline',
+    model,
+    format: format ?? AGENT_DEFAULTS.format,
+    system,
+    template,
+    edits: edits ?? {},
+    timeoutSeconds: timeouts?.modelSeconds,
+  };
+}
 
 /** A name that is no tool's stays as it is, and `planCaveats` warns of it. */
 function keyFor(name: string, tools: readonly ServerTool[], edits: Edits): string {
@@ -54,8 +56,27 @@ export function caseOf(written: SuiteCase, agentTools: readonly ServerTool[], ed
   };
 }
 
+export function readySuite(
+  file: Pick<ReadySuite, 'path' | 'name' | 'agentPath'> & { suite: Suite },
+  agent: Agent,
+  tools: ServerTool[],
+): ReadySuite {
+  const { path, name, agentPath, suite } = file;
+  const arm = baselineArm(agent);
+  const cases = suite.cases.map((written) => caseOf(written, tools, arm.edits));
+  return {
+    path,
+    name,
+    agentPath,
+    samples: suite.samples ?? SUITE_DEFAULTS.samples,
+    tools,
+    cases,
+    arm,
+  };
+}
+
 export interface SuiteChoices {
-  /** Laid over the agent's own, in a second arm. */
+  /** Stand in for the agent's in a second arm. */
   edits?: Edits | undefined;
   samples?: number | undefined;
   concurrency?: number | undefined;
@@ -63,7 +84,7 @@ export interface SuiteChoices {
 
 export function suitePlan(ready: ReadySuite, choices: SuiteChoices = {}): Plan {
   const { path, name, agentPath, tools, cases, arm } = ready;
-  const edits = choices.edits && mergeEdits(arm.edits, choices.edits);
+  const { edits } = choices;
   // A case may already expect the name that the edit gives a tool.
   const underEdit = (asked: Case): Case =>
     edits && asked.expect !== null

@@ -63,3 +63,7 @@ export function promptOf({ prompt, messages = [] }: SuiteCase): string {
   const asked = messages.findLast(({ role }) => role === 'user') ?? messages.at(-1);
   return prompt ?? textOf(partsOf(asked?.content));
 }
+
+export function needsAgentTools({ cases }: Suite): boolean {
+  return cases.some(({ tools }) => tools === undefined);
+}

@@ -1,1 +1,3 @@
-export const SUITE_TABLES = ``;
+export const SUITE_TABLES = `
+  CREATE TABLE suite_files (path TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+`;

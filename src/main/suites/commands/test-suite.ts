@@ -1,0 +1,72 @@
+import { mkdir, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../../../shared/errors.ts';
+import { resultCaveats } from '../../../shared/experiment/caveats.ts';
+import { mergeEdits } from '../../../shared/experiment/merge-edits.ts';
+import { resultsOf } from '../../../shared/experiment/results.ts';
+import { sampleInTerminal, tellNotes } from '../../cli/sampling-progress.ts';
+import { print, printJson, styled, tell } from '../../cli/terminal.ts';
+import { withStore } from '../../cli/with-store.ts';
+import { readEditsFile } from '../../experiments/edits-file.ts';
+import { fileProblem, writeTextFile } from '../../files/text-file.ts';
+import { Variables } from '../../secrets/variables.ts';
+import { loadSuite, samplerFor } from '../load-suite.ts';
+import { junitOf } from '../reports/junit.ts';
+import { markdownOf } from '../reports/markdown.ts';
+import { reportOf } from '../reports/report.ts';
+import { terminalReport } from '../reports/terminal-report.ts';
+
+export interface TestOptions {
+  junit?: string;
+  markdown?: string;
+  edits?: string;
+  samples?: number;
+  concurrency: number;
+  json?: boolean;
+}
+
+/** Before any request is paid for. */
+async function prepareOutputs(outputs: readonly string[], inputs: readonly string[]) {
+  const taken = new Set(inputs.map((path) => resolve(path)));
+  for (const path of outputs) {
+    if (taken.has(resolve(path))) {
+      throw new InputError(`Cannot write a report to ${path}: this run already uses that file.`);
+    }
+    taken.add(resolve(path));
+    await mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
+      throw fileProblem('write', path, error);
+    });
+    if ((await stat(path).catch(() => null))?.isDirectory()) {
+      throw new InputError(`Cannot write ${path}: it is a folder.`);
+    }
+  }
+}
+
+export async function testSuite(path: string, options: TestOptions): Promise<void> {
+  const { junit, markdown, samples, concurrency } = options;
+  const variables = new Variables();
+  const added = options.edits === undefined ? undefined : await readEditsFile(options.edits);
+  const loaded = await loadSuite(path, variables);
+  const edits = added && mergeEdits(loaded.arm.edits, added);
+  const sampler = samplerFor(loaded, { edits, samples, concurrency }, variables);
+  await prepareOutputs(
+    [junit, markdown].filter((file) => file !== undefined),
+    [loaded.path, loaded.agentPath, options.edits ?? loaded.path],
+  );
+
+  const finished = await withStore(async (store) => {
+    await store.addSuiteFile(loaded.path);
+    await store.addAgentFile(loaded.agentPath);
+    return sampleInTerminal(store, sampler);
+  });
+  const { plan, masker } = sampler;
+  const report = reportOf(masker.value(loaded.suite), masker.value(plan), finished);
+
+  tellNotes(resultCaveats(finished.experiment, resultsOf(plan, finished.samples)));
+  if (report.problem) tell(styled('red', report.problem, process.stderr));
+  if (options.json) printJson(report);
+  else print(terminalReport(report));
+  if (junit !== undefined) await writeTextFile(junit, junitOf(report));
+  if (markdown !== undefined) await writeTextFile(markdown, markdownOf(report));
+  if (!report.ok) process.exitCode = 1;
+}
