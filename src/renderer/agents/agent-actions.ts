@@ -11,16 +11,12 @@ export function isUnsaved(id: string, draft: AgentDraft | undefined): boolean {
   return draft !== undefined && (isNewAgent(id) || isChanged(draft));
 }
 
-async function latestAgent(path: string) {
-  const entry = (await call('agents.list', {})).find((each) => each.path === path);
-  if (!entry?.agent) throw new Error(entry?.problem ?? `${path} is gone, so it was not saved.`);
-  return entry.agent;
-}
-
-/** Returns the file's path. */
+/** Returns the file's path. A draft whose file is gone gets a new one, as a new agent does. */
 export async function saveDraft(id: string, draft: AgentDraft): Promise<string> {
-  const path = isNewAgent(id) ? undefined : id;
-  const agent = agentToSave(draft, path ? await latestAgent(path) : draft.base);
+  const latest = (await call('agents.list', {})).find((entry) => entry.path === id);
+  if (latest?.problem) throw new Error(latest.problem);
+  const path = latest?.path;
+  const agent = agentToSave(draft, latest?.agent ?? draft.base);
   const saved = await changeAgents(call('agents.save', { path, agent }));
   if (useView.getState().agent === id) useView.setState({ agent: saved.path });
   // What was typed during the save is still a draft.

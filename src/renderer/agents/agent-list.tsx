@@ -118,7 +118,9 @@ export function AgentList() {
         {!agents && error && <LoadFailed error={error} />}
         <ul aria-label="Agents">
           {[...drafts]
-            .filter(([id]) => isNewAgent(id))
+            .filter(
+              ([id, draft]) => isUnsaved(id, draft) && !agents?.some(({ path }) => path === id),
+            )
             .map(([id, { fields }]) => (
               <AgentRow key={id} id={id} name={fields.name ?? 'New agent'} agent={fields} />
             ))}

@@ -10,7 +10,7 @@ import { draftOf } from './agent-draft.ts';
 import { AgentForm } from './agent-form.tsx';
 import { AgentMenu } from './agent-menu.tsx';
 import { useAgents } from './agent-queries.ts';
-import { isNewAgent, setDraft, startNewAgent, useDrafts } from './drafts.ts';
+import { setDraft, startNewAgent, useDrafts } from './drafts.ts';
 import './agents.css';
 
 function Unreadable({ entry }: { entry: AgentEntry }) {
@@ -40,7 +40,8 @@ function OpenAgent({ id, entry }: { id: string; entry: AgentEntry | undefined })
 
   if (entry && !saved) return <Unreadable entry={entry} />;
   const draft = typed ?? fresh;
-  if (draft && (entry || isNewAgent(id))) return <AgentForm id={id} entry={entry} draft={draft} />;
+  if (draft && (entry || isUnsaved(id, draft)))
+    return <AgentForm id={id} entry={entry} draft={draft} />;
   return (
     <EmptyState icon={SearchX} title="There is no such agent">
       It was removed, moved or never saved. Choose an agent from the list.
