@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { FlaskConical, RotateCw } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { AGENT_DEFAULTS, type Agent, type ToolEdit } from '../../shared/agent/agent.ts';
-import { editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
+import { AGENT_DEFAULTS, type Agent, type Edits, type ToolEdit } from '../../shared/agent/agent.ts';
+import { applyEdit, editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { OfferedTool, ToolDefinition } from '../../shared/trace/tool.ts';
@@ -44,15 +44,18 @@ function useDraft(key: string) {
   return { ...draft, change, drop: () => drafts.delete(key) };
 }
 
-function neighboursOf(tool: ToolOrigin, offered: readonly OfferedTool[] = []): ToolDefinition[] {
+function neighboursOf(tool: ToolOrigin, offered: readonly OfferedTool[] = [], edits: Edits = {}) {
   return offered
     .filter(({ origin }) => !origin || qualifiedName(origin) !== qualifiedName(tool))
-    .map(({ name, description, parameters, origin }) => ({
-      ...origin?.definition,
-      name,
-      description,
-      inputSchema: parameters,
-    }));
+    .map(({ name, description, parameters, origin }): ToolDefinition =>
+      origin
+        ? applyEdit(origin.definition, editOf(origin, edits))
+        : { name, description, inputSchema: parameters },
+    );
+}
+
+function useNeighbours(tool: ToolOrigin, offered?: readonly OfferedTool[], edits?: Edits) {
+  return useMemo(() => neighboursOf(tool, offered, edits), [tool, offered, edits]);
 }
 
 const isSame = (a: ToolEdit, b: ToolEdit) => JSON.stringify(a) === JSON.stringify(b);
@@ -73,9 +76,9 @@ export function EditDialog({ trace, steps, origin, step, onClose }: EditDialogPr
 
   const { definition, editKey } = origin;
   const offered = context.data?.[0]?.tools;
-  const neighbours = useMemo(() => neighboursOf(origin, offered), [origin, offered]);
   const own = agents.data?.filter(isUsable).find(({ path }) => path === trace.agentPath);
   const recorded = runs.data?.findLast(({ seq }) => seq < step.firstSeq)?.agent;
+  const neighbours = useNeighbours(origin, offered, (own?.agent ?? recorded)?.edits);
   const editIn = (agent?: Agent) => trimEdit(definition, editOf(origin, agent?.edits ?? {}));
   const saved = editIn(own?.agent ?? recorded);
   const edit = draft.edit ?? saved;
@@ -104,8 +107,8 @@ export function EditDialog({ trace, steps, origin, step, onClose }: EditDialogPr
   }
 
   function overwriteWarning(agent: Agent): string | null {
-    const present = editIn(agent);
-    if (isEmptyEdit(present) || isSame(present, edit)) return null;
+    const theirs = editIn(agent);
+    if (isEmptyEdit(theirs) || isSame(theirs, edit)) return null;
     return `This replaces the agent's own edit of ${definition.name}.`;
   }
 

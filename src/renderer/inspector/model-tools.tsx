@@ -6,6 +6,7 @@ import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { parameterNames } from '../content/schema-node.ts';
 import { IconButton } from '../ui/button.tsx';
 import { Badge, EmptyState, Section } from '../ui/display.tsx';
+import { Input } from '../ui/fields.tsx';
 import { EditButton, SchemaViews, ToolSummary } from './offered-tool.tsx';
 import type { EditTool } from './step-view.ts';
 import './tool-list.css';
@@ -65,12 +66,12 @@ export function ToolsTab({ tools, chosen, onEditTool }: ToolsProps) {
   return (
     <div className="tool-list">
       {tools.length >= FILTER_FROM && (
-        <input
+        <Input
           type="search"
           aria-label="Filter the tools"
           placeholder="Filter by name or description"
           value={filter}
-          onChange={(event) => setFilter(event.target.value)}
+          onChange={setFilter}
         />
       )}
       {shown.length === 0 && <p className="absent">No tool matches.</p>}
