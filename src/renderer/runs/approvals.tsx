@@ -22,7 +22,7 @@ const REASONS: Record<Request['reason'], string> = {
   'run-always-asks': 'It asks because this run asks before every call.',
 };
 
-function destructiveWarning(definition: ToolDefinition | undefined): string {
+export function destructiveWarning(definition: ToolDefinition | undefined): string {
   if (definition?.annotations?.destructiveHint) {
     return 'Destructive: the server says that this tool can delete or overwrite data.';
   }

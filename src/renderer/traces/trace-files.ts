@@ -2,10 +2,10 @@ import { messageOf } from '../../shared/errors.ts';
 import { plural } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
+import { saveFile } from '../data/save-file.ts';
 import { navigate } from '../state/view.ts';
 import { showDone, showError } from '../ui/toast.tsx';
 
-const DOWNLOAD_KEPT_MS = 60_000;
 /** In base64, a larger file would pass the longest string that a browser can hold. */
 const MAX_FILE_MEGABYTES = 300;
 
@@ -48,10 +48,7 @@ export function chooseTraceFiles(): void {
 
 export async function exportTrace(id: string): Promise<void> {
   try {
-    const { fileName, text } = await call('traces.export', { id });
-    const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
-    Object.assign(document.createElement('a'), { href, download: fileName }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+    saveFile(await call('traces.export', { id }));
   } catch (error) {
     showError(error);
   }

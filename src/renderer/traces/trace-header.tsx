@@ -101,7 +101,7 @@ export function TraceHeader({ trace, starting, onRunAgain }: TraceHeaderProps) {
             Stop
           </Button>
         )}
-        {!isLive(trace) && (
+        {!isLive(trace) && trace.model !== null && (
           <Button icon={RotateCw} disabled={starting} onClick={onRunAgain}>
             Run again
           </Button>

@@ -23,21 +23,6 @@ export function editToward(
   });
 }
 
-/** Spells out the server's own values where `under` has others, so that only `edit` shows. */
-export function overriding(definition: ToolDefinition, under: ToolEdit, edit: ToolEdit): ToolEdit {
-  const own = parameterDescriptions(definition.inputSchema);
-  const restored = Object.keys(under.parameters ?? {}).map((name) => [name, own.get(name) ?? '']);
-  return {
-    ...(under.description !== undefined && { description: definition.description ?? '' }),
-    ...(under.name !== undefined && { name: definition.name }),
-    ...(under.hidden && { hidden: false }),
-    ...edit,
-    ...(restored.length > 0 && {
-      parameters: { ...Object.fromEntries(restored), ...edit.parameters },
-    }),
-  };
-}
-
 export interface CoveredText {
   /** Null for the tool's own description. */
   parameter: string | null;

@@ -1,0 +1,55 @@
+import { textOf } from '../../shared/trace/message.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { Fold, TextButton } from '../content/fold.tsx';
+import { JsonTree } from '../content/json-tree.tsx';
+import { Parts } from '../content/parts.tsx';
+import { NoResult } from '../content/tool-call.tsx';
+import { useStepEvents, useSteps } from '../data/trace-queries.ts';
+import { Pending, StatusLabel } from '../inspector/panel.tsx';
+import { navigate } from '../state/view.ts';
+import { CopyButton } from '../ui/button.tsx';
+import { formatCallTime } from './figures.ts';
+
+const RESULT_LINES = 24;
+
+function StepResult({ traceId, step }: { traceId: string; step: Step }) {
+  const { data, error } = useStepEvents(traceId, step, ['tool.ended']);
+  const result = data?.[0]?.result;
+  if (error) return <Pending error={error} />;
+  return (
+    <>
+      <div className="call-status row">
+        <output>
+          <StatusLabel status={step.status} />
+        </output>
+        <span className="faint numeric">{formatCallTime(step)}</span>
+        <code className="faint truncate spacer">{step.label}</code>
+        <TextButton onClick={() => navigate({ trace: traceId, step: step.id })}>
+          Open its trace
+        </TextButton>
+      </div>
+      <div className="well copyable" data-failed={step.status === 'error'}>
+        {result ? (
+          <Parts parts={result.content} lines={RESULT_LINES} />
+        ) : (
+          <NoResult step={step} asking={false} />
+        )}
+        {result && <CopyButton text={textOf(result.content)} label="Copy the result" />}
+      </div>
+      {result?.structured !== undefined && (
+        <Fold summary="Structured result" defaultOpen>
+          <div className="well">
+            <JsonTree value={result.structured} />
+          </div>
+        </Fold>
+      )}
+    </>
+  );
+}
+
+export function CallResult({ trace }: { trace: TraceSummary }) {
+  const { data: steps, error } = useSteps(trace);
+  const step = steps?.find(({ kind }) => kind === 'tool');
+  return step ? <StepResult traceId={trace.id} step={step} /> : <Pending error={error} />;
+}

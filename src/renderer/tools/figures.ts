@@ -1,0 +1,27 @@
+import { UNKNOWN_SERVER } from '../../shared/catalogue/entries.ts';
+import { formatDuration } from '../../shared/text.ts';
+import type { Step } from '../../shared/trace/step.ts';
+
+export const serverLabel = (server: string): string =>
+  server === UNKNOWN_SERVER ? 'Unknown server' : server;
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 999.5) return `${Math.round(bytes)} B`;
+  if (bytes < 999_950) return `${Number((bytes / 1000).toFixed(1))} kB`;
+  return `${Number((bytes / 1_000_000).toFixed(1))} MB`;
+}
+
+/** Rounding never turns some into none or all. */
+export function formatRate(rate: number): string {
+  if (rate > 0 && rate < 0.005) return '<1%';
+  return rate < 1 && rate >= 0.995 ? '>99%' : `${Math.round(rate * 100)}%`;
+}
+
+export const RESULT_SIZE_NOTE = 'The median size of the text and images in a successful result.';
+export const ERROR_RATE_NOTE =
+  'Of the calls that got an answer. Denied and cancelled ones did not.';
+
+/** The server's time, without any wait for approval. Null for a call that never reached it. */
+export function formatCallTime({ activeAt, endedAt }: Step): string | null {
+  return activeAt === null || endedAt === null ? null : formatDuration(endedAt - activeAt);
+}
