@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { startScriptedModel } from '../src/main/models/testing/scripted-model.ts';
 import { App } from './pages/app.ts';
 import { Compare } from './pages/compare.ts';
-import { EditDialog } from './pages/edits.ts';
+import { EditDialog, ToolEditor } from './pages/edits.ts';
 import { Graph } from './pages/graph.ts';
 import { Inspector } from './pages/inspector.ts';
 import { Timeline } from './pages/timeline.ts';
@@ -85,6 +85,11 @@ test('a wrong tool choice is found, fixed and compared, and outlasts a restart',
 
     await page.keyboard.press('Escape');
     await expect(dialog.root).toBeHidden();
+    await inspector.editTool('get_weather');
+    await dialog.button('Try this edit').click();
+    await expect(page).toHaveURL(/page=trials/);
+    await expect(new ToolEditor(app.main).sent).toContainText(BETTER);
+    await page.goBack();
     expect(agentFile()).not.toContain(BETTER);
     await inspector.editTool('get_weather');
     await expect(dialog.editor.sent).toContainText(BETTER);
