@@ -9,7 +9,7 @@ import { showDone, showError } from '../ui/toast.tsx';
 /** In base64, a larger file would pass the longest string that a browser can hold. */
 const MAX_FILE_MEGABYTES = 300;
 
-function base64Of(file: File): Promise<string> {
+export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.addEventListener('load', () => resolve(String(reader.result).split(',')[1] ?? ''));
