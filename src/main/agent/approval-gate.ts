@@ -64,9 +64,11 @@ export function createApprovalGate(options: ApprovalOptions): Gate {
   }
 
   return async (pending, signal) => {
-    if (pending.kind !== 'tool' || !pending.tool.origin) return 'proceed';
+    if (!pending.tool.origin) return 'proceed';
     const { tool } = pending;
-    const reason = reasonToAsk(options, pending.tool.origin);
+    const reason = pending.isOutcomeUnknown
+      ? 'outcome-unknown'
+      : reasonToAsk(options, pending.tool.origin);
     if (reason === null) return 'proceed';
 
     const step = randomUUID();
@@ -78,6 +80,7 @@ export function createApprovalGate(options: ApprovalOptions): Gate {
       name: tool.name,
       reason,
       destructive,
+      ...(pending.isChanged && { arguments: pending.arguments }),
     });
     const verdict = await verdictOn(
       { step, tool, arguments: pending.arguments, reason, destructive },

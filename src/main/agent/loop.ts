@@ -1,14 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { AGENT_DEFAULTS, modelLabel } from '../../shared/agent/agent.ts';
 import { offerTools, unusedEdits } from '../../shared/agent/offer-tools.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { templateProblems } from '../../shared/formats/template.ts';
 import { plural } from '../../shared/text.ts';
-import type { Decision, Note } from '../../shared/trace/decision.ts';
+import type { Note } from '../../shared/trace/decision.ts';
 import type { EventDraft } from '../../shared/trace/event.ts';
 import type { Message } from '../../shared/trace/message.ts';
-import type { OfferedTool, ServerTool } from '../../shared/trace/tool.ts';
+import type { ServerTool } from '../../shared/trace/tool.ts';
+import type { ReplyTurn } from './conversation.ts';
 import type { LoopParts } from './loop-parts.ts';
 import { answerCalls } from './tool-calls.ts';
 
@@ -29,15 +29,18 @@ function sharedPrefixLength(earlier: readonly Message[], later: readonly Message
   return firstNew === -1 ? later.length : firstNew;
 }
 
-function settingsNotes({ agent, format }: LoopParts, tools: readonly ServerTool[]): Note[] {
-  const template = format.defaultTemplate === null ? undefined : agent.template;
+const promptOf = ({ conversation, agent }: LoopParts) => conversation.run?.agent ?? agent;
+
+function settingsNotes(parts: LoopParts, tools: readonly ServerTool[]): Note[] {
+  const { template, edits = {} } = promptOf(parts);
+  const isUsed = template !== undefined && parts.format.defaultTemplate !== null;
   return [
-    ...(template === undefined ? [] : templateProblems(template)).map((message): Note => ({
+    ...(isUsed ? templateProblems(template) : []).map((message): Note => ({
       code: 'template',
       severity: 'warning',
       message,
     })),
-    ...unusedEdits(tools, agent.edits ?? {}).map((name): Note => ({
+    ...unusedEdits(tools, edits).map((name): Note => ({
       code: 'unused-edit',
       severity: 'info',
       message: `The edit of "${name}" changed nothing here, because no server lists that name.`,
@@ -45,10 +48,24 @@ function settingsNotes({ agent, format }: LoopParts, tools: readonly ServerTool[
   ];
 }
 
-async function askModel(parts: LoopParts, step: string, tools: OfferedTool[]): Promise<Decision> {
+function listTools({ toolbox, signal }: LoopParts): Promise<ServerTool[]> {
+  return toolbox.list(signal).catch((error: unknown) => {
+    throw new RunProblem('server-error', messageOf(error));
+  });
+}
+
+async function askModel(parts: LoopParts, serverTools: ServerTool[], isFirst: boolean) {
   const { agent, format, model, sink, conversation, signal } = parts;
-  const { system, template } = agent;
-  const request = format.render({ system, template, tools, history: conversation.history });
+  const step = parts.stepId({ kind: 'model' });
+  const label = modelLabel(agent.model);
+  sink.record({ type: 'model.started', step, model: label, format: format.id });
+  const notes = isFirst ? settingsNotes(parts, serverTools) : [];
+  if (notes.length > 0) sink.record({ type: 'step.noted', step, notes });
+
+  const { system, template, edits = {} } = promptOf(parts);
+  const tools = offerTools(serverTools, edits, format);
+  const history = conversation.historyFor({ format: format.id, model: label, tools });
+  const request = format.render({ system, template, tools, history });
   const seenBefore = sharedPrefixLength(conversation.lastContext, request.messages);
   sink.record({ type: 'model.context', step, context: request.messages, tools, seenBefore });
 
@@ -60,28 +77,41 @@ async function askModel(parts: LoopParts, step: string, tools: OfferedTool[]): P
   const decision = format.parse(reply, tools);
   const { message, finishReason, usage } = reply;
   sink.record({ type: 'model.ended', step, message, decision, finishReason, usage });
-  return decision;
+  await parts.stopAt({ point: 'after-model', step }, signal);
+}
+
+/** The reply's answer, or null once its calls are answered. The user may have changed it. */
+async function actOnReply(parts: LoopParts): Promise<string | null> {
+  const reply = parts.conversation.lastReply;
+  if (reply?.decision.kind === 'final') return reply.decision.text;
+  if (reply) await answerCalls(parts, reply);
+  return null;
+}
+
+/** A resumed or forked run may start with a reply that was never acted on in full. */
+async function takeUpReply(parts: LoopParts, { step, calls }: ReplyTurn): Promise<string | null> {
+  if (parts.conversation.openPause?.point === 'after-model') {
+    await parts.stopAt({ point: 'after-model', step }, parts.signal);
+    await listTools(parts);
+  } else if (calls.some(({ result }) => result === null)) {
+    await listTools(parts);
+  }
+  return actOnReply(parts);
 }
 
 async function loopUntilAnswer(parts: LoopParts): Promise<string> {
-  const { agent, format, toolbox, sink, gate, signal } = parts;
+  const { agent, conversation, signal } = parts;
+  const earlier = conversation.lastReply && (await takeUpReply(parts, conversation.lastReply));
+  if (earlier !== null) return earlier;
+
   const maxSteps = agent.maxSteps ?? AGENT_DEFAULTS.maxSteps;
   for (let count = 0; count < maxSteps; count++) {
-    const serverTools = await toolbox.list(signal).catch((error: unknown) => {
-      throw new RunProblem('server-error', messageOf(error));
-    });
-    await gate({ kind: 'model' }, signal);
+    const serverTools = await listTools(parts);
+    await parts.stopAt({ point: 'before-model', step: null }, signal);
     signal.throwIfAborted();
-
-    const step = randomUUID();
-    sink.record({ type: 'model.started', step, model: modelLabel(agent.model), format: format.id });
-    const notes = count === 0 ? settingsNotes(parts, serverTools) : [];
-    if (notes.length > 0) sink.record({ type: 'step.noted', step, notes });
-
-    const tools = offerTools(serverTools, agent.edits ?? {}, format);
-    const decision = await askModel(parts, step, tools);
-    if (decision.kind === 'final') return decision.text;
-    if (decision.kind === 'calls') await answerCalls(parts, step, decision.calls, tools);
+    await askModel(parts, serverTools, count === 0);
+    const answer = await actOnReply(parts);
+    if (answer !== null) return answer;
   }
   throw new RunProblem(
     'step-limit',
@@ -89,9 +119,11 @@ async function loopUntilAnswer(parts: LoopParts): Promise<string> {
   );
 }
 
-/** Answers one user message. Never rejects: each way to stop is an ending. */
-export async function runLoop(parts: LoopParts, message: Message): Promise<RunEnding> {
-  parts.sink.record({ type: 'user.message', step: randomUUID(), message });
+/** Answers a user's message, or with none goes on. Never rejects: each way to stop is an ending. */
+export async function runLoop(parts: LoopParts, message: Message | null): Promise<RunEnding> {
+  if (message) {
+    parts.sink.record({ type: 'user.message', step: parts.stepId({ kind: 'user' }), message });
+  }
   try {
     return { status: 'ok', answer: await loopUntilAnswer(parts), problem: null };
   } catch (error) {

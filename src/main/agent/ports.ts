@@ -1,5 +1,6 @@
 import type { ModelReply, ModelRequest } from '../../shared/formats/format.ts';
 import type { JsonObject } from '../../shared/json.ts';
+import type { PausePoint } from '../../shared/trace/change.ts';
 import type { EventDraft } from '../../shared/trace/event.ts';
 import type { OfferedTool, ServerTool, ToolResult } from '../../shared/trace/tool.ts';
 
@@ -50,9 +51,32 @@ export interface Toolbox {
   close(): Promise<void>;
 }
 
-export type PendingStep =
-  | { kind: 'model' }
-  | { kind: 'tool'; step: string; tool: OfferedTool; arguments: JsonObject };
+export interface PendingCall {
+  step: string;
+  tool: OfferedTool;
+  arguments: JsonObject;
+  /** The user changed the model's arguments. */
+  isChanged: boolean;
+  /** An earlier run sent it and got no answer, and sending it twice could do harm. */
+  isOutcomeUnknown: boolean;
+}
 
-/** Awaited before each step. It may hold the step for any time; only a tool call can be denied. */
-export type Gate = (pending: PendingStep, signal: AbortSignal) => Promise<'proceed' | 'deny'>;
+/** Awaited before a tool runs. It may hold the call for any time. */
+export type Gate = (pending: PendingCall, signal: AbortSignal) => Promise<'proceed' | 'deny'>;
+
+export interface Stop {
+  point: PausePoint;
+  /** The model call or tool call. Null before a model call, which has not begun. */
+  step: string | null;
+}
+
+/** Awaited before and after each step. It may hold the run, and record changes to it. */
+export type Stops = (stop: Stop, signal: AbortSignal) => Promise<void>;
+
+export type Outcome = Pick<EventDraft<'tool.ended'>, 'status' | 'failure' | 'result' | 'source'>;
+
+/** How an earlier run's same call ended, or null to run the tool. */
+export type Recording = (call: Pick<PendingCall, 'step' | 'tool' | 'arguments'>) => Outcome | null;
+
+/** Names a new step. A replay gives each the name that it had. */
+export type StepIds = (of: { kind: 'user' | 'model' } | { kind: 'tool'; callId: string }) => string;

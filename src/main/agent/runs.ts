@@ -1,11 +1,15 @@
 import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
-import { eventsOfType, type ApprovalAnswer } from '../../shared/trace/event.ts';
+import type { ApprovalAnswer } from '../../shared/trace/event.ts';
+import { Debugger } from '../debug/debugger.ts';
+import { planFollowUp, planResume } from '../debug/plan-continuation.ts';
+import { startFork, type ForkChoices } from '../debug/start-fork.ts';
 import type { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import type { AskUser } from './approval-gate.ts';
+import type { Conversation } from './conversation.ts';
 import { planRun, type RunPlan } from './run-plan.ts';
-import { createTrace, Session } from './session.ts';
+import { createTrace, Session, type Opening } from './session.ts';
 
 const IDLE_SESSION_MS = 10 * 60_000;
 const MAX_IDLE_SESSIONS = 3;
@@ -13,6 +17,7 @@ const MAX_IDLE_SESSIONS = 3;
 interface ActiveRun {
   cancel: AbortController;
   questions: Map<string, (answer: ApprovalAnswer) => void>;
+  debugger: Debugger;
   finished: Promise<void>;
 }
 
@@ -36,29 +41,38 @@ export class Runs {
     return [...this.#active.keys()];
   }
 
-  async start({ prompt, rerunOf, ...choices }: CallArguments<'runs.start'>): Promise<string> {
+  async start({
+    prompt,
+    rerunOf,
+    paused,
+    ...choices
+  }: CallArguments<'runs.start'>): Promise<string> {
     const plan = await planRun(choices, this.#variables);
     const id = await createTrace(this.#store, plan, prompt, rerunOf ?? null);
-    this.#launch(id, plan, prompt);
+    this.#launch(id, plan, { cause: 'message', prompt }, paused);
     return id;
   }
 
-  /** Takes the agent file as it is now, in the format and approval mode of the trace. */
   async followUp(id: string, prompt: string): Promise<void> {
-    const { agentPath } = await this.#store.get(id);
-    const started = eventsOfType(
-      await this.#store.events(id, { types: ['run.started'] }),
-      'run.started',
-    ).at(-1);
-    if (agentPath === null || !started) {
-      throw new InputError(
-        'This trace was not run here, so it cannot be continued. Run it again instead.',
-      );
-    }
-    const choices = { agentPath, format: started.agent.format, approve: started.approve };
-    const plan = await planRun(choices, this.#variables);
-    await this.#store.claim(id);
-    this.#launch(id, plan, prompt);
+    const plan = await planFollowUp(this.#store, id, this.#variables);
+    await this.#claim(id);
+    this.#launch(id, plan, { cause: 'message', prompt });
+  }
+
+  async resume(id: string, paused = false): Promise<void> {
+    const plan = await planResume(this.#store, id, this.#variables);
+    await this.#claim(id);
+    this.#launch(id, plan, { cause: 'resume' }, paused);
+  }
+
+  async fork(choices: ForkChoices, paused = false): Promise<string> {
+    const { id, plan, opening } = await startFork(this.#store, choices, this.#variables);
+    this.#launch(id, plan, opening, paused);
+    return id;
+  }
+
+  debuggerOf(id: string): Debugger {
+    return this.#requireActive(id).debugger;
   }
 
   approve(id: string, step: string, answer: ApprovalAnswer): void {
@@ -93,7 +107,13 @@ export class Runs {
     return run;
   }
 
-  #launch(id: string, plan: RunPlan, prompt: string): void {
+  async #claim(id: string): Promise<void> {
+    await this.#store.claim(id);
+    // The store frees a trace a moment before its run is forgotten here.
+    await this.#active.get(id)?.finished;
+  }
+
+  #launch(id: string, plan: RunPlan, opening: Opening, paused = false): void {
     const cancel = new AbortController();
     const questions: ActiveRun['questions'] = new Map();
     const ask: AskUser = ({ step }, lapsed) =>
@@ -104,9 +124,12 @@ export class Runs {
 
     const kept = this.#takeIdle(id);
     const session = kept?.canRun(plan) ? kept : new Session(this.#store, id, plan);
+    const debug = new Debugger(this.#store, id, session);
+    if (paused) debug.pause();
+    const stops = (conversation: Conversation) => debug.stopsFor(conversation);
     // A server with new settings may need the old one's port or files.
     const finished = this.#close(session === kept ? undefined : kept)
-      .then(() => session.run(plan, prompt, { ask, signal: cancel.signal }))
+      .then(() => session.run(plan, opening, { ask, signal: cancel.signal, stops }))
       .then(
         () => this.#keepIdle(id, session),
         (error: unknown) => {
@@ -115,7 +138,7 @@ export class Runs {
         },
       )
       .finally(() => this.#active.delete(id));
-    this.#active.set(id, { cancel, questions, finished });
+    this.#active.set(id, { cancel, questions, debugger: debug, finished });
   }
 
   #keepIdle(id: string, session: Session): void {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { AGENT_DEFAULTS } from '../../shared/agent/agent.ts';
 import { FORMATS } from '../../shared/formats/registry.ts';
@@ -11,18 +12,27 @@ import { Masker } from '../secrets/masker.ts';
 import type { Store } from '../store/store.ts';
 import { createToolbox } from '../tools/toolbox.ts';
 import { createApprovalGate, type AskUser } from './approval-gate.ts';
-import { Conversation, CONVERSATION_EVENT_TYPES } from './conversation.ts';
+import { Conversation } from './conversation.ts';
+import { loadConversation } from './load-conversation.ts';
 import { runLoop } from './loop.ts';
-import type { EventSink, Toolbox } from './ports.ts';
+import type { EventSink, Recording, Stops, Toolbox } from './ports.ts';
 import { Recorder } from './recorder.ts';
-import type { RunPlan } from './run-plan.ts';
+import { startEvent, type RunPlan } from './run-plan.ts';
 
-const TITLE_LENGTH = 120;
+export const TITLE_LENGTH = 120;
 
 export interface RunControls {
   ask: AskUser | null;
   signal: AbortSignal;
+  /** Without it, the run never pauses. */
+  stops?(conversation: Conversation): Stops;
 }
+
+/** How a run begins. */
+export type Opening =
+  | { cause: 'message'; prompt: string }
+  | { cause: 'resume' }
+  | { cause: 'fork'; changes: EventDraft[]; recording: Recording | null };
 
 export function createTrace(
   store: Store,
@@ -32,15 +42,6 @@ export function createTrace(
 ): Promise<string> {
   const title = clip(new Masker(plan.secrets).text(prompt), TITLE_LENGTH);
   return store.create({ title, agentPath: plan.agentPath, rerunOf });
-}
-
-async function loadConversation(store: Store, id: string): Promise<Conversation> {
-  const conversation = new Conversation();
-  const events = await store.events(id, { types: [...CONVERSATION_EVENT_TYPES] });
-  const step = events.findLast((event) => event.type === 'model.ended')?.step;
-  const contexts = step ? await store.events(id, { step, types: ['model.context'] }) : [];
-  for (const event of [...events, ...contexts]) conversation.apply(event);
-  return conversation;
 }
 
 const connectionSettings = ({ agent, baseFolder, secrets }: RunPlan) => [
@@ -94,29 +95,43 @@ export class Session implements EventSink {
   }
 
   /** This process must own the trace. Rejects only when the run could not be recorded. */
-  async run(plan: RunPlan, prompt: string, controls: RunControls): Promise<void> {
+  async run(plan: RunPlan, opening: Opening, controls: RunControls): Promise<void> {
     try {
-      await this.#run(plan, prompt, controls);
+      await this.#run(plan, opening, controls);
     } catch (error) {
       await this.#store.interrupt(this.#traceId).catch(() => undefined);
       throw error;
     }
   }
 
-  async #run(plan: RunPlan, prompt: string, { ask, signal }: RunControls): Promise<void> {
-    const { agent, apiKey, approve, snapshot } = plan;
+  async #run(plan: RunPlan, opening: Opening, { ask, signal, stops }: RunControls): Promise<void> {
+    const { agent, apiKey, approve } = plan;
     const format = FORMATS[plan.format];
-    const conversation = await loadConversation(this.#store, this.#traceId);
+    const { conversation } = await loadConversation(this.#store, this.#traceId);
     this.#conversation = conversation;
     const timeoutMs = (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000;
     const model = createModel({ settings: agent.model, format: format.id, apiKey, timeoutMs });
     const gate = createApprovalGate({ agent, mode: approve, ask, conversation, sink: this });
 
-    const template = format.defaultTemplate && (agent.template ?? format.defaultTemplate);
-    this.record({ type: 'run.started', agent: snapshot, template, approve });
+    const fork = opening.cause === 'fork' ? opening : null;
+    for (const event of [startEvent(plan, opening.cause), ...(fork?.changes ?? [])]) {
+      this.record(event);
+    }
     const ending = await runLoop(
-      { agent, format, model, toolbox: this.#toolbox, sink: this, conversation, gate, signal },
-      textMessage('user', prompt),
+      {
+        agent,
+        format,
+        model,
+        toolbox: this.#toolbox,
+        sink: this,
+        conversation,
+        stopAt: stops?.(conversation) ?? (async () => {}),
+        recording: fork?.recording ?? (() => null),
+        gate,
+        stepId: () => randomUUID(),
+        signal,
+      },
+      opening.cause === 'message' ? textMessage('user', opening.prompt) : null,
     );
     for (const { id } of this.#openSteps.values()) {
       this.record({ type: 'step.abandoned', step: id, status: 'cancelled' });

@@ -5,7 +5,7 @@ import type { ApprovalAnswer } from '../../shared/trace/event.ts';
 import type { ApprovalRequest, AskUser } from '../agent/approval-gate.ts';
 import { printable, styled, tell } from './terminal.ts';
 
-function describe({ tool, arguments: args, destructive }: ApprovalRequest): string {
+function describe({ tool, arguments: args, destructive, reason }: ApprovalRequest): string {
   const isDeclared = tool.origin?.definition.annotations?.destructiveHint === true;
   const warning = isDeclared
     ? 'Warning: this tool is destructive. It can delete or overwrite things.'
@@ -13,6 +13,9 @@ function describe({ tool, arguments: args, destructive }: ApprovalRequest): stri
   return [
     `\nThe model wants to call ${styled('bold', tool.name, process.stderr)} on ${printable(tool.origin?.server ?? '')} with`,
     printable(JSON.stringify(args, null, 2)),
+    ...(reason === 'outcome-unknown'
+      ? ['It was sent before the run stopped, and may have taken effect. This would send it again.']
+      : []),
     ...(destructive ? [styled('red', warning, process.stderr)] : []),
   ].join('\n');
 }

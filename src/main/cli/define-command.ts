@@ -1,4 +1,5 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { approveModeSchema, formatIdSchema } from '../../shared/agent/agent.ts';
 
 export type AddCommand = (usage: string, description: string, example: string) => Command;
 
@@ -24,3 +25,13 @@ export function decimalNumber(min: number, max: number): (text: string) => numbe
     throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
   };
 }
+
+export const formatOption = (): Option =>
+  new Option('--format <format>', "use this format, not the agent's").choices(
+    formatIdSchema.options,
+  );
+
+export const approveOption = (): Option =>
+  new Option('--approve <mode>', 'what runs unasked: read-only tools, all calls or none').choices(
+    approveModeSchema.options,
+  );

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { approveModeSchema, formatIdSchema } from '../../shared/agent/agent.ts';
 import { InputError } from '../../shared/errors.ts';
 import { dataFolder } from '../data-folder.ts';
 import { VERSION } from '../version.ts';
-import { commandMaker, wholeNumber } from './define-command.ts';
+import { addDebugCommands } from './debug-commands.ts';
+import { approveOption, commandMaker, formatOption, wholeNumber } from './define-command.ts';
 import { addLintCommand } from './lint-command.ts';
 import { addTryCommand } from './try-command.ts';
 import { addTestCommand } from './test-command.ts';
@@ -53,16 +53,8 @@ export function createProgram(): Command {
     'run an agent file and record the run',
     'run resources/examples/weather.agent.json "What is the weather in Oslo?"',
   )
-    .addOption(
-      new Option('--format <format>', "use this format, not the agent's").choices(
-        formatIdSchema.options,
-      ),
-    )
-    .addOption(
-      new Option('--approve <mode>', 'what runs unasked: read-only tools, all calls or none')
-        .choices(approveModeSchema.options)
-        .default('safe'),
-    )
+    .addOption(formatOption())
+    .addOption(approveOption().default('safe'))
     .option('--json', 'print the report')
     .action(async (agent: string, prompt: string, options: RunOptions) => {
       const { run } = await import('./run.ts');
@@ -96,6 +88,7 @@ export function createProgram(): Command {
   addTryCommand(command);
   addTestCommand(command);
   addSuggestCommand(command);
+  addDebugCommands(command);
 
   command(
     'reindex',

@@ -4,7 +4,7 @@ import { takeTurns } from '../../shared/in-turn.ts';
 import { isOpen } from '../../shared/trace/step.ts';
 import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
 import { planRun, type RunPlan } from '../agent/run-plan.ts';
-import { createTrace, Session } from '../agent/session.ts';
+import { createTrace, Session, type Opening } from '../agent/session.ts';
 import { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import { askInTerminal } from './ask-in-terminal.ts';
@@ -21,9 +21,9 @@ export interface RunOptions {
 }
 
 /** Steps are read back from the store, so that nothing is shown before it is committed. */
-function stepPrinter(store: Store, id: string): () => Promise<void> {
+function stepPrinter(store: Store, id: string, earlierSeq: number): () => Promise<void> {
   const printed = new Set<string>();
-  let afterSeq = 0;
+  let afterSeq = earlierSeq;
   return async () => {
     for (const step of await store.changedSteps({ id, afterSeq, limit: MAX_PAGE_SIZE })) {
       afterSeq = step.lastSeq;
@@ -34,11 +34,15 @@ function stepPrinter(store: Store, id: string): () => Promise<void> {
   };
 }
 
-async function runAndShow(store: Store, plan: RunPlan, prompt: string): Promise<string> {
-  const signal = stopRequested();
-  const id = await createTrace(store, plan, prompt, null);
+interface PreparedRun {
+  id: string;
+  plan: RunPlan;
+  opening: Opening;
+}
+
+async function runAndShow(store: Store, { id, plan, opening }: PreparedRun, signal: AbortSignal) {
   const session = new Session(store, id, plan);
-  const printSteps = stepPrinter(store, id);
+  const printSteps = stepPrinter(store, id, (await store.get(id)).lastSeq);
   const inTurn = takeTurns();
   // A failing store fails the run too, which reports it.
   const showProgress = () => inTurn(printSteps).catch(() => undefined);
@@ -47,8 +51,7 @@ async function runAndShow(store: Store, plan: RunPlan, prompt: string): Promise<
   );
   const timer = setInterval(showProgress, PROGRESS_POLL_MS);
   try {
-    await session.run(plan, prompt, { ask, signal });
-    return id;
+    await session.run(plan, opening, { ask, signal });
   } finally {
     clearInterval(timer);
     await showProgress();
@@ -56,16 +59,29 @@ async function runAndShow(store: Store, plan: RunPlan, prompt: string): Promise<
   }
 }
 
-export async function run(agentPath: string, prompt: string, options: RunOptions): Promise<void> {
-  if (prompt.trim() === '') throw new InputError('The prompt is empty.');
-  const plan = await planRun({ agentPath, ...options }, new Variables());
-  await withStore(async (store) => {
-    const id = await runAndShow(store, plan, prompt);
-    const report = await store.report(id);
+/** `prepare` gives a trace that this process owns. */
+export function runInTerminal(
+  prepare: (store: Store) => Promise<PreparedRun>,
+  { json }: Pick<RunOptions, 'json'>,
+): Promise<void> {
+  return withStore(async (store) => {
+    const signal = stopRequested();
+    const prepared = await prepare(store);
+    await runAndShow(store, prepared, signal);
+    const report = await store.report(prepared.id);
     for (const finding of runFindings(report)) tell(findingLine(finding, process.stderr));
-    tell(styled('dim', totalsLine(await store.get(id)), process.stderr));
-    if (options.json) printJson(report);
+    tell(styled('dim', totalsLine(await store.get(prepared.id)), process.stderr));
+    if (json) printJson(report);
     else if (report.answer !== null) print(printable(report.answer));
     if (report.status !== 'ok') process.exitCode = 1;
   });
+}
+
+export async function run(agentPath: string, prompt: string, options: RunOptions): Promise<void> {
+  if (prompt.trim() === '') throw new InputError('The prompt is empty.');
+  const plan = await planRun({ agentPath, ...options }, new Variables());
+  await runInTerminal(async (store) => {
+    const id = await createTrace(store, plan, prompt, null);
+    return { id, plan, opening: { cause: 'message', prompt } };
+  }, options);
 }

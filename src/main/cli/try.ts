@@ -1,18 +1,16 @@
-import type { Edits } from '../../shared/agent/agent.ts';
-import { unusedEdits } from '../../shared/agent/offer-tools.ts';
 import { InputError } from '../../shared/errors.ts';
 import { planCaveats, resultCaveats } from '../../shared/experiment/caveats.ts';
 import { mergeEdits } from '../../shared/experiment/merge-edits.ts';
 import type { Arm, FrozenCall, PlanInput } from '../../shared/experiment/plan.ts';
 import { resultsOf } from '../../shared/experiment/results.ts';
-import { findToolKey, keyOf, NO_CALL } from '../../shared/experiment/tool-keys.ts';
-import { clip } from '../../shared/text.ts';
+import { findToolKey, NO_CALL } from '../../shared/experiment/tool-keys.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
 import { readEditsFile } from '../experiments/edits-file.ts';
 import { freezeCall, modelCallStep } from '../experiments/freeze-call.ts';
 import { Sampler } from '../experiments/sampler.ts';
 import { Variables } from '../secrets/variables.ts';
+import { editsByKey, toolNames } from './edits-option.ts';
 import { trialJson, trialText } from './print-trial.ts';
 import { sampleInTerminal, tellNotes } from './sampling-progress.ts';
 import { print, printJson } from './terminal.ts';
@@ -52,27 +50,14 @@ async function baselineOf(frozen: FrozenCall, { agent, temperature }: TryOptions
   };
 }
 
-function toolNames({ tools }: FrozenCall): string {
-  return clip(tools.map((tool) => keyOf(tool, tools)).join(', '), 600) || 'no tools';
-}
-
-/** An edit may name a tool as the trace shows it, which is not always its server's name. */
-function editsByKey(frozen: FrozenCall, edits: Edits, file: string): Edits {
-  const entries = Object.entries(edits).map(
-    ([name, edit]) => [findToolKey(name, frozen.tools, [frozen.arm.edits]) ?? name, edit] as const,
-  );
-  const unused = new Set(unusedEdits(frozen.tools, Object.fromEntries(entries)));
-  if (entries.length > 0 && entries.every(([key]) => unused.has(key))) {
-    throw new InputError(
-      `${file} edits ${Object.keys(edits).join(', ')}, but that call has ${toolNames(frozen)}.`,
-    );
-  }
-  return Object.fromEntries(entries);
-}
-
 async function planTrial(frozen: FrozenCall, options: TryOptions): Promise<PlanInput> {
   const { traceId, step, title, context, tools, agentPath } = frozen;
-  const added = editsByKey(frozen, await readEditsFile(options.edits), options.edits);
+  const added = editsByKey(
+    tools,
+    frozen.arm.edits,
+    await readEditsFile(options.edits),
+    options.edits,
+  );
   const before = await baselineOf(frozen, options);
   const after = { ...before, label: 'After', edits: mergeEdits(before.edits, added, tools) };
   const expect =
@@ -81,7 +66,7 @@ async function planTrial(frozen: FrozenCall, options: TryOptions): Promise<PlanI
       : findToolKey(options.expect, tools, [before.edits, after.edits]);
   if (expect === undefined) {
     throw new InputError(
-      `--expect names "${options.expect}", but that call has ${toolNames(frozen)}. Use '${NO_CALL}' to expect no call.`,
+      `--expect names "${options.expect}", but that call has ${toolNames(tools)}. Use '${NO_CALL}' to expect no call.`,
     );
   }
   return {

@@ -3,6 +3,7 @@ import type { Model } from '../agent/ports.ts';
 import { BUILTIN_BASE_URL, builtinFetch } from './builtin/builtin-fetch.ts';
 import { chatModel } from './chat/chat-model.ts';
 import { Endpoint } from './chat/endpoint.ts';
+import type { RequestSettings } from './chat/request-body.ts';
 
 export interface ModelOptions {
   settings: ModelSettings;
@@ -12,6 +13,14 @@ export interface ModelOptions {
   timeoutMs: number;
 }
 
+export function requestSettingsOf({ api, name, stream, params }: ModelSettings): RequestSettings {
+  return {
+    name: api === 'builtin' ? api : (name ?? ''),
+    stream: stream ?? AGENT_DEFAULTS.stream,
+    params: params ?? {},
+  };
+}
+
 /** Throws an `InputError` when the address or the key cannot be used. */
 export function createModel({ settings, format, apiKey, timeoutMs }: ModelOptions): Model {
   const isBuiltin = settings.api === 'builtin';
@@ -19,9 +28,7 @@ export function createModel({ settings, format, apiKey, timeoutMs }: ModelOption
     endpoint: isBuiltin
       ? new Endpoint(BUILTIN_BASE_URL, undefined, builtinFetch(format))
       : new Endpoint(settings.baseUrl ?? '', apiKey),
-    name: isBuiltin ? 'builtin' : (settings.name ?? ''),
-    stream: settings.stream ?? AGENT_DEFAULTS.stream,
-    params: settings.params ?? {},
+    ...requestSettingsOf(settings),
     maxRetries: settings.maxRetries ?? AGENT_DEFAULTS.maxRetries,
     timeoutMs,
   });

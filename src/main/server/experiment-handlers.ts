@@ -1,4 +1,3 @@
-import { AGENT_DEFAULTS } from '../../shared/agent/agent.ts';
 import type { EXPERIMENT_CALLS } from '../../shared/api/experiment-calls.ts';
 import type { Plan } from '../../shared/experiment/plan.ts';
 import { questionAt } from '../../shared/experiment/question.ts';
@@ -6,14 +5,12 @@ import type { Slot } from '../../shared/experiment/record.ts';
 import { freezeCall } from '../experiments/freeze-call.ts';
 import { Sampler, settingsToSend } from '../experiments/sampler.ts';
 import { requestBody } from '../models/chat/request-body.ts';
+import { requestSettingsOf } from '../models/create-model.ts';
 import type { HandlersOf, Services } from './services.ts';
 
 function bodyOf(plan: Plan, slot: Slot): string {
   const { request, model } = questionAt(plan, slot);
-  const { api, name = '', stream = AGENT_DEFAULTS.stream, params } = settingsToSend(plan, model);
-  return JSON.stringify(
-    requestBody(request, { name: api === 'builtin' ? api : name, stream, params: params ?? {} }),
-  );
+  return JSON.stringify(requestBody(request, requestSettingsOf(settingsToSend(plan, model))));
 }
 
 export function experimentHandlers(services: Services): HandlersOf<typeof EXPERIMENT_CALLS> {

@@ -6,6 +6,7 @@ import { Connections } from '../catalogue/connections.ts';
 import { listModels } from '../models/list-models.ts';
 import { checkServer } from '../tools/check-server.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
+import { debugHandlers } from './debug-handlers.ts';
 import { experimentHandlers } from './experiment-handlers.ts';
 import { suggestionHandlers } from './suggestion-handlers.ts';
 import { suiteHandlers } from './suite-handlers.ts';
@@ -20,6 +21,7 @@ export function createHandlers(services: Services): Handlers {
   services.onClose(() => connections.close());
   return {
     ...catalogueHandlers(services, connections),
+    ...debugHandlers(services),
     ...experimentHandlers(services),
     ...suggestionHandlers(services),
     ...suiteHandlers(services),

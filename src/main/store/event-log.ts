@@ -23,7 +23,7 @@ const REBUILD_PAGE_SIZE = 50;
 
 export type EventQuery = Omit<CallArguments<'traces.events'>, 'id'>;
 
-function findStep(db: Database, traceKey: number, id: string | null): Step | undefined {
+export function findStep(db: Database, traceKey: number, id: string | null): Step | undefined {
   const row = db.get<{ summary: string }>(
     'SELECT summary FROM steps WHERE trace = ? AND id = ?',
     traceKey,
@@ -59,7 +59,11 @@ function derive(db: Database, trace: TraceRow, totals: TraceTotals, event: Recor
     );
   }
   indexEvent(db, traceKey, event);
-  catalogueEvent(db, event, before, { trace, readEdits: () => editsInForce(db, trace, event.seq) });
+  // A call that a fork inherited is counted in its parent.
+  if (event.seq > (totals.fork?.lastSeq ?? 0)) {
+    const readEdits = () => editsInForce(db, trace, event.seq);
+    catalogueEvent(db, event, before, { trace, readEdits });
+  }
   return foldTotals(totals, event, before, after);
 }
 

@@ -8,6 +8,7 @@ import { openDatabase } from './database.ts';
 import {
   ALL_ROWS,
   appendEvents,
+  findStep,
   interruptRun,
   readEvents,
   readSteps,
@@ -15,7 +16,9 @@ import {
   type EventQuery,
 } from './event-log.ts';
 import { experimentOperations } from './experiments.ts';
+import { forkTrace, type NewFork } from './forks.ts';
 import { Owners } from './owners.ts';
+import { settingOperations } from './settings.ts';
 import { suiteOperations } from './suite-files.ts';
 import {
   deleteTrace,
@@ -63,6 +66,7 @@ export function openOperations(home: string) {
     ...catalogueOperations(db),
     ...experimentOperations(db, owners),
     ...suiteOperations(db),
+    ...settingOperations(db),
 
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
     find(id: string) {
@@ -74,6 +78,7 @@ export function openOperations(home: string) {
     changedSteps: ({ id, afterSeq, limit }: CallArguments<'traces.steps'>) =>
       reading(id, (trace) => readSteps(db, trace, afterSeq, limit)),
     steps: (id: string) => reading(id, orderedSteps),
+    step: (id: string, step: string) => reading(id, (trace) => findStep(db, trace.key, step)),
     events: (id: string, query: Partial<EventQuery> = {}) =>
       reading(id, (trace) => readEvents(db, trace, { afterSeq: 0, limit: ALL_ROWS, ...query })),
     report: (id: string) =>
@@ -87,6 +92,12 @@ export function openOperations(home: string) {
       db.write(() => {
         if (trace.agentPath !== null) addAgentFile(trace.agentPath);
         return insertTrace(db, { ...trace, id: newTraceId(), source: 'run' }, owners.self()).id;
+      }),
+    /** This process owns the fork, as it would a new trace. */
+    fork: (parentId: string, fork: NewFork) =>
+      writing(parentId, (parent) => {
+        addAgentFile(fork.agentPath);
+        return forkTrace(db, parent, fork, owners.self());
       }),
     /** Takes a finished trace for another run. */
     claim: (id: string) =>

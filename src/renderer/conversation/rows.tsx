@@ -193,6 +193,7 @@ const STEP_ROWS: Record<StepKind, ComponentType<StepRowProps>> = {
   tool: ToolRow,
   discovery: QuietRow,
   approval: QuietRow,
+  pause: QuietRow,
 };
 
 const StepRow = memo(

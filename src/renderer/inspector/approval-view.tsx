@@ -12,6 +12,7 @@ const REASONS = {
   'not-read-only': 'The tool is not marked read-only.',
   'server-always-asks': 'Its server is set to always ask.',
   'run-always-asks': 'This run asks before every call.',
+  'outcome-unknown': 'It was sent before the run stopped, and may have taken effect.',
 };
 
 function AskedCall({ trace, steps, step }: Omit<StepViewProps, 'onEditTool'>) {

@@ -10,6 +10,7 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { EmptyState, LoadFailed } from '../ui/display.tsx';
 import { KindIcon } from '../ui/step-icons.tsx';
 import { ApprovalView } from './approval-view.tsx';
+import { PauseView } from './pause-view.tsx';
 import { DiscoveryView } from './discovery-view.tsx';
 import { ModelView } from './model-view.tsx';
 import { InspectorHeader, kindLabel, StatusLabel } from './panel.tsx';
@@ -27,6 +28,7 @@ const VIEWS: Record<StepKind, ComponentType<StepViewProps>> = {
   model: ModelView,
   tool: ToolView,
   approval: ApprovalView,
+  pause: PauseView,
 };
 
 function StepInspector({ step, ...props }: StepViewProps) {

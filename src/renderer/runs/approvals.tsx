@@ -20,6 +20,8 @@ const REASONS: Record<Request['reason'], string> = {
   'not-read-only': 'It asks because the tool is not marked read-only.',
   'server-always-asks': 'It asks because this server is set to always ask.',
   'run-always-asks': 'It asks because this run asks before every call.',
+  'outcome-unknown':
+    'It was sent before the run stopped, and may have taken effect. This would send it again.',
 };
 
 export function destructiveWarning(definition: ToolDefinition | undefined): string {

@@ -20,6 +20,7 @@ function readPalette() {
       model: themeColor('--kind-model'),
       tool: themeColor('--kind-tool'),
       approval: themeColor('--kind-approval'),
+      pause: themeColor('--kind-approval'),
     },
   };
 }

@@ -25,6 +25,7 @@ export const STEP_KINDS: Record<StepKind, { icon: LucideIcon; label: string }> =
   model: { icon: Sparkles, label: 'Model call' },
   tool: { icon: Wrench, label: 'Tool call' },
   approval: { icon: ShieldQuestionMark, label: 'Approval' },
+  pause: { icon: CirclePause, label: 'Pause' },
 };
 
 type Status = StepStatus | TraceStatus;

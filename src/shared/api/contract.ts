@@ -14,6 +14,7 @@ import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
 import { call, id, nothing, path } from './call.ts';
 import { CATALOGUE_CALLS } from './catalogue-calls.ts';
+import { DEBUG_CALLS } from './debug-calls.ts';
 import { EXPERIMENT_CALLS } from './experiment-calls.ts';
 import { SUGGESTION_CALLS } from './suggestion-calls.ts';
 import { SUITE_CALLS } from './suite-calls.ts';
@@ -83,6 +84,8 @@ export const CALLS = {
       format: formatIdSchema.optional(),
       approve: approveModeSchema.default('safe'),
       rerunOf: id.optional(),
+      /** Stops before the first model call. */
+      paused: z.boolean().optional(),
     }),
     z.object({ id }),
   ),
@@ -133,6 +136,7 @@ export const CALLS = {
   'keys.remember': call(z.object({ name: id, value: z.string().trim().min(1) }), nothing),
 
   ...CATALOGUE_CALLS,
+  ...DEBUG_CALLS,
   ...EXPERIMENT_CALLS,
   ...SUGGESTION_CALLS,
   ...SUITE_CALLS,

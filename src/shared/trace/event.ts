@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { agentSchema, approveModeSchema, formatIdSchema } from '../agent/agent.ts';
 import { jsonObjectSchema } from '../json.ts';
+import { changeSchema, pausePointSchema } from './change.ts';
 import { decisionSchema, noteSchema } from './decision.ts';
 import { messageSchema } from './message.ts';
 import {
@@ -43,8 +44,15 @@ function stepEvent<Type extends string, Shape extends z.ZodRawShape>(type: Type,
 
 /** Large payloads have events of their own, so that a reader loads only the types it shows. */
 export const traceEventSchema = z.discriminatedUnion('type', [
-  // One pair for each user message.
+  // A fork's first event. The next `inherited` events are its parent's, from before `from`.
+  event('trace.forked', { parent: z.string(), from: stepId, inherited: z.number().int() }),
+
+  // The settings in force from here on.
   event('run.started', {
+    /** A user's message unless given. `change` is the user's at a pause, and starts no new run. */
+    cause: z.enum(['message', 'resume', 'fork', 'change']).optional(),
+    /** The agent file's format, when the run was told to use another. */
+    fileFormat: formatIdSchema.optional(),
     agent: agentSchema,
     /** The prompt template in force; null for native tool calling. */
     template: z.string().nullable(),
@@ -132,20 +140,36 @@ export const traceEventSchema = z.discriminatedUnion('type', [
     result: toolResultSchema,
     /** The result as the format words it for the model. */
     message: messageSchema,
+    /** Set when the tool did not run: the user gave the result, or a fork's parent had it. */
+    source: z.enum(['user', 'recording']).optional(),
   }),
 
   stepEvent('approval.requested', {
     /** The tool call that waits. */
     parent: stepId,
     name: z.string(),
-    reason: z.enum(['not-read-only', 'server-always-asks', 'run-always-asks']),
+    reason: z.enum(['not-read-only', 'server-always-asks', 'run-always-asks', 'outcome-unknown']),
     destructive: z.boolean(),
+    /** Set when the user changed the model's. */
+    arguments: jsonObjectSchema.optional(),
   }),
   stepEvent('approval.answered', {
     answer: approvalAnswerSchema,
     /** `default` denies when there is nobody to ask; `earlier` follows an "always". */
     by: z.enum(['user', 'default', 'earlier']),
   }),
+
+  stepEvent('pause.started', {
+    /** The model call or tool call that it stands before or after. Null before a model call. */
+    parent: stepId.nullable(),
+    point: pausePointSchema,
+    /** The tool's name, at a tool call. */
+    name: z.string().nullable(),
+    reason: z.string(),
+  }),
+  stepEvent('pause.ended', { action: z.enum(['continue', 'step', 'next-model']) }),
+  // The user's doing, at a pause or a fork. The step may have ended long before.
+  stepEvent('step.changed', { change: changeSchema }),
 
   // A model or tool attempt failed, and another follows. Deltas before it are void.
   stepEvent('step.retried', { attempt: z.number(), reason: z.string(), waitMs: z.number() }),

@@ -8,6 +8,7 @@ import {
   decisionLabel,
   discoveryLabel,
   LABEL_LENGTH,
+  pauseLabel,
   resultLabel,
 } from './labels.ts';
 import { textOf } from './message.ts';
@@ -36,6 +37,16 @@ function openingOf(event: TraceEvent): Opening | null {
     case 'approval.requested': {
       const { name, parent } = event;
       return { kind: 'approval', name, label: `Allow ${name}?`, parent, status: 'waiting' };
+    }
+    case 'pause.started': {
+      const { name, parent } = event;
+      return {
+        kind: 'pause',
+        name: name ?? '',
+        label: pauseLabel(event),
+        parent,
+        status: 'waiting',
+      };
     }
     default:
       return null;
@@ -70,7 +81,12 @@ function changesOf(step: Step, event: TraceEvent): Partial<Step> {
     case 'tool.progress':
       return { progress: withProgress(step.progress, event) };
     case 'tool.ended':
-      return end(event.status, resultLabel(event.result));
+      return {
+        ...end(event.status, resultLabel(event.result)),
+        ...(event.source && { source: event.source }),
+      };
+    case 'pause.ended':
+      return end('ok', event.action === 'continue' ? 'Continued' : 'Stepped');
     case 'approval.answered':
       return end(event.answer === 'deny' ? 'denied' : 'ok', approvalLabel(event));
     case 'step.retried': {
@@ -92,6 +108,10 @@ function changesOf(step: Step, event: TraceEvent): Partial<Step> {
 
 /** A step opens once and ends once, so an event that comes twice changes nothing more. */
 export function foldStep(step: Step | undefined, event: Recorded): Step | undefined {
+  if (step && event.type === 'step.changed') {
+    const changes = [...(step.changes ?? []), { kind: event.change.kind, at: event.at }];
+    return { ...step, changes, lastSeq: event.seq };
+  }
   if (step) {
     if (!isOpen(step)) return { ...step, lastSeq: event.seq };
     const findings = [...step.findings, ...findingsOf(event)];
@@ -167,7 +187,10 @@ export function foldTotals(
   tally(totals, before, -1);
   tally(totals, after, 1);
 
-  if (event.type === 'run.started') {
+  if (event.type === 'trace.forked') {
+    totals.fork = { parent: event.parent, step: event.from, lastSeq: event.seq + event.inherited };
+  }
+  if (event.type === 'run.started' && event.cause !== 'change') {
     totals.status = 'running';
     totals.problem = null;
     totals.agentName = event.agent.name ?? null;

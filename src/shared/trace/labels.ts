@@ -61,3 +61,8 @@ export function approvalLabel({ answer, by }: EventOf<'approval.answered'>): str
   if (by === 'earlier') return 'Allowed by an earlier "always"';
   return { once: 'Allowed once', always: 'Always allowed', deny: 'Denied' }[answer];
 }
+
+export function pauseLabel({ point, name }: EventOf<'pause.started'>): string {
+  const subject = name === null ? 'the model call' : clip(name, 80);
+  return `Paused ${point.startsWith('before') ? 'before' : 'after'} ${subject}`;
+}

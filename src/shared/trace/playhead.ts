@@ -16,7 +16,7 @@ export function stepAt(step: Step, playhead: Playhead): Step | null {
   if (step.startedAt === null) return step;
   return {
     ...step,
-    status: step.kind === 'approval' ? 'waiting' : 'running',
+    status: step.kind === 'approval' || step.kind === 'pause' ? 'waiting' : 'running',
     outcome: null,
     decision: null,
     activeAt: hasHappened(step.activeAt, playhead) ? step.activeAt : null,

@@ -1,12 +1,18 @@
 import type { FormatId } from '../agent/agent.ts';
 import type { JsonObject } from '../json.ts';
-import { eventsOfType, type TraceEvent } from './event.ts';
+import type { Change } from './change.ts';
+import { eventsOfType, type EventOf, type TraceEvent } from './event.ts';
 import { textOf } from './message.ts';
 import { resultLabel } from './labels.ts';
 import type { Finding, Step } from './step.ts';
 import { isLive, type TraceStatus, type TraceSummary } from './summary.ts';
 
-export const REPORT_EVENT_TYPES = ['tool.requested', 'tool.ended', 'run.ended'] as const;
+export const REPORT_EVENT_TYPES = [
+  'tool.requested',
+  'tool.ended',
+  'step.changed',
+  'run.ended',
+] as const;
 
 export interface ReportedCall {
   name: string;
@@ -16,6 +22,8 @@ export interface ReportedCall {
   result: string | null;
   status: 'ok' | 'error' | 'denied' | 'unanswered';
   step: string;
+  /** The user changed its arguments or gave its result. Those are then the ones above. */
+  changedByUser?: true;
 }
 
 /** What `--json` prints for a trace. Scripts rely on it: fields may be added, never changed. */
@@ -33,21 +41,43 @@ export interface Report {
   durationMs: number;
 }
 
+function reportedCall(
+  call: EventOf<'tool.requested'>,
+  ended: EventOf<'tool.ended'> | undefined,
+  changes: readonly Change[],
+): ReportedCall {
+  const given = changes.findLast((change) => change.kind === 'result');
+  const edited = changes.findLast((change) => change.kind === 'arguments');
+  const result = ended && (given ?? ended).result;
+  const onlyImages = result?.content.some((part) => part.type === 'image');
+  const text = result && textOf(result.content);
+  const givenStatus = given && (given.result.isError ? 'error' : 'ok');
+  return {
+    name: call.name,
+    arguments: (edited ?? call).arguments,
+    argumentsText: call.argumentsText,
+    result: result && onlyImages && !text ? resultLabel(result) : (text ?? null),
+    status: ended ? (givenStatus ?? ended.status) : 'unanswered',
+    step: call.step,
+    ...(changes.length > 0 && { changedByUser: true }),
+  };
+}
+
 function reportedCalls(events: readonly TraceEvent[]): ReportedCall[] {
   const endings = new Map(eventsOfType(events, 'tool.ended').map((event) => [event.step, event]));
-  return eventsOfType(events, 'tool.requested').map((call) => {
-    const ended = endings.get(call.step);
-    const onlyImages = ended?.result.content.some((part) => part.type === 'image');
-    const text = ended && textOf(ended.result.content);
-    return {
-      name: call.name,
-      arguments: call.arguments,
-      argumentsText: call.argumentsText,
-      result: ended && onlyImages && !text ? resultLabel(ended.result) : (text ?? null),
-      status: ended?.status ?? 'unanswered',
-      step: call.step,
-    };
-  });
+  const changes = eventsOfType(events, 'step.changed');
+  const calls: ReportedCall[] = [];
+  // A resumed run takes an unanswered call up again, in a new step. It is still one call.
+  const unanswered = new Map<string, number>();
+  for (const call of eventsOfType(events, 'tool.requested')) {
+    const key = call.parent && call.callId ? `${call.parent} ${call.callId}` : call.step;
+    const index = unanswered.get(key) ?? calls.length;
+    const own = changes.filter(({ step }) => step === call.step).map(({ change }) => change);
+    calls[index] = reportedCall(call, endings.get(call.step), own);
+    if (endings.has(call.step)) unanswered.delete(key);
+    else unanswered.set(key, index);
+  }
+  return calls;
 }
 
 export function buildReport(

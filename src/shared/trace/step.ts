@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { changeKindSchema } from './change.ts';
 import { noteSchema } from './decision.ts';
 import { usageSchema } from './event.ts';
 
@@ -7,8 +8,8 @@ export const findingSchema = noteSchema.extend({ step: z.string().nullable() });
 /** The light summary of a step that lists, the graph and the timeline draw. */
 export const stepSchema = z.object({
   id: z.string(),
-  kind: z.enum(['user', 'discovery', 'model', 'tool', 'approval']),
-  /** A tool call's model call, or an approval's tool call. */
+  kind: z.enum(['user', 'discovery', 'model', 'tool', 'approval', 'pause']),
+  /** A tool call's model call, or the call that an approval or a pause holds up. */
   parent: z.string().nullable(),
   /** The `seq` of its first event, which orders steps, and of its latest. */
   firstSeq: z.number(),
@@ -38,6 +39,10 @@ export const stepSchema = z.object({
     }),
   ),
   findings: z.array(findingSchema),
+  /** What the user changed in it, and when. */
+  changes: z.array(z.object({ kind: changeKindSchema, at: z.number().nullable() })).optional(),
+  /** For a tool call that did not run, where its result came from. */
+  source: z.enum(['user', 'recording']).optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;

@@ -13,7 +13,7 @@ export const traceStatusSchema = z.enum([
 
 /** The part of a summary that is folded from the events. */
 export const traceTotalsSchema = z.object({
-  /** `paused` means that a call waits for approval. */
+  /** `paused` means that it waits for the user: for approval, or at a breakpoint. */
   status: traceStatusSchema,
   /** Why the latest run could not go on. */
   problem: findingSchema.nullable(),
@@ -35,6 +35,8 @@ export const traceTotalsSchema = z.object({
   tokensEstimated: z.boolean(),
   errors: z.number(),
   warnings: z.number(),
+  /** For a fork: the trace and step that it left. Events up to `lastSeq` came from there. */
+  fork: z.object({ parent: z.string(), step: z.string(), lastSeq: z.number() }).optional(),
 });
 
 export const traceSummarySchema = traceTotalsSchema.extend({

@@ -131,6 +131,9 @@ export function catalogueEvent(
     );
   } else if (event.type === 'tool.requested' && !step) {
     putCall(db, event, place, context);
+  } else if (event.type === 'tool.ended' && event.source) {
+    // The tool did not run, so the result says nothing about it.
+    db.run('DELETE FROM tool_calls WHERE trace = ? AND step = ?', trace, event.step);
   } else if (event.type === 'tool.ended') {
     db.run(
       'UPDATE tool_calls SET status = ?, result_bytes = ? WHERE trace = ? AND step = ?',

@@ -1,0 +1,104 @@
+import type { Edits } from '../../shared/agent/agent.ts';
+import type { CallArguments } from '../../shared/api/contract.ts';
+import { FORK_POINT_EVENT_TYPES, forkPointAt, isInherited } from '../../shared/debug/fork-point.ts';
+import type { Intervention } from '../../shared/debug/intervention.ts';
+import { InputError } from '../../shared/errors.ts';
+import { clip } from '../../shared/text.ts';
+import type { EventDraft } from '../../shared/trace/event.ts';
+import type { ServerTool } from '../../shared/trace/tool.ts';
+import type { Conversation } from '../agent/conversation.ts';
+import { loadConversation } from '../agent/load-conversation.ts';
+import { inFormat, planOf, readRun, recordedRun, type WrittenRun } from '../agent/run-plan.ts';
+import { TITLE_LENGTH, type Opening } from '../agent/session.ts';
+import { Masker } from '../secrets/masker.ts';
+import type { Variables } from '../secrets/variables.ts';
+import type { Store } from '../store/store.ts';
+import { changedSettings, changeEvents } from './interventions.ts';
+import { RECORDED_RESULT_EVENT_TYPES, recordedResults } from './recorded-results.ts';
+
+export interface ForkChoices extends Omit<CallArguments<'runs.fork'>, 'paused'> {
+  /** Gives the fork's edits from those that it would have had. */
+  withEdits?(edits: Edits, tools: ServerTool[]): Edits;
+}
+
+/** The conversation that a fork at this step starts from. */
+export async function loadForkPoint(store: Store, id: string, step: string, keepsStep: boolean) {
+  const steps = await store.steps(id);
+  const events = await store.events(id, { types: [...FORK_POINT_EVENT_TYPES] });
+  const point = forkPointAt(steps, events, step, keepsStep);
+  return { point, ...(await loadConversation(store, id, (event) => isInherited(point, event))) };
+}
+
+async function baseRun(store: Store, choices: ForkChoices, { run }: Conversation) {
+  const { agentPath, approve } = choices;
+  if (agentPath !== undefined) return readRun({ agentPath, approve });
+  const parent = await store.get(choices.id);
+  if (parent.agentPath === null || !run) {
+    throw new InputError(
+      'This trace was not run here, so its model and servers are not used unasked. Name one of your agents to go on with.',
+    );
+  }
+  return { ...(await recordedRun(run, parent.agentPath)), approve };
+}
+
+function withChoices(run: WrittenRun, choices: ForkChoices, tools: ServerTool[]): WrittenRun {
+  const { model = run.agent.model, format, interventions, withEdits } = choices;
+  const agent = { ...inFormat(run.agent, format), model, ...changedSettings(interventions) };
+  const fileFormat = run.fileFormat ?? run.agent.format;
+  return {
+    ...run,
+    agent: withEdits ? { ...agent, edits: withEdits(agent.edits ?? {}, tools) } : agent,
+    fileFormat: fileFormat === agent.format ? undefined : fileFormat,
+  };
+}
+
+function rerunArguments(kept: Conversation, step: string, given: readonly Intervention[]) {
+  const edited = given
+    .filter((each) => each.kind === 'arguments')
+    .findLast((each) => each.step === step);
+  const callId = kept.callAt(step)?.call.callId;
+  if (!edited || callId === undefined || !kept.lastReply) return [];
+  const change = { kind: 'arguments', callId, arguments: edited.arguments } as const;
+  return [{ type: 'step.changed', step: kept.lastReply.step, change }] satisfies EventDraft[];
+}
+
+/** Makes the new trace, which this process then owns. A refusal leaves nothing behind. */
+export async function startFork(store: Store, choices: ForkChoices, variables: Variables) {
+  const { id: parentId, interventions } = choices;
+  const kept = await loadForkPoint(store, parentId, choices.step, true);
+  const { step } = kept.point;
+  const isAboutStep = (each: Intervention) => 'step' in each && each.step === step;
+  const keepsStep = interventions.some((each) => isAboutStep(each) && each.kind !== 'arguments');
+  const { point, conversation, tools } = keepsStep
+    ? kept
+    : await loadForkPoint(store, parentId, step, false);
+  if (conversation.turns.length === 0)
+    throw new InputError('There is no message before that step.');
+
+  const others = interventions.filter((each) => !(isAboutStep(each) && each.kind === 'arguments'));
+  const calls = conversation.lastReply?.calls ?? [];
+  const isBeforeModel =
+    calls.every(({ result }) => result) && !(keepsStep && conversation.lastReply?.step === step);
+  const changes = [
+    ...changeEvents(conversation, others, isBeforeModel),
+    ...(keepsStep ? [] : rerunArguments(kept.conversation, step, interventions)),
+  ];
+  const run = withChoices(await baseRun(store, choices, conversation), choices, tools);
+  const plan = planOf(run, variables);
+  const recording = choices.useRecordedResults
+    ? recordedResults(
+        await store.events(parentId, { types: [...RECORDED_RESULT_EVENT_TYPES] }),
+        point,
+      )
+    : null;
+
+  const firstMessage = interventions.findLast(
+    (each) => each.kind === 'message' && each.step === conversation.turns[0]?.step,
+  );
+  const title =
+    firstMessage?.kind === 'message'
+      ? clip(new Masker(plan.secrets).text(firstMessage.text), TITLE_LENGTH)
+      : (await store.get(parentId)).title;
+  const id = await store.fork(parentId, { point, title, agentPath: plan.agentPath });
+  return { id, plan, opening: { cause: 'fork', changes, recording } satisfies Opening };
+}

@@ -1,0 +1,63 @@
+import { isInherited, type ForkPoint } from '../../shared/debug/fork-point.ts';
+import type { TraceEvent } from '../../shared/trace/event.ts';
+import { isOpen } from '../../shared/trace/step.ts';
+import type { Database } from './database.ts';
+import { appendEvents, readEvents, readSteps } from './event-log.ts';
+import { insertTrace, setOwner, totalsOf, requireTrace, type TraceRow } from './traces.ts';
+import { newTraceId } from './transfer.ts';
+
+const PAGE_SIZE = 50;
+
+export interface NewFork {
+  point: ForkPoint;
+  title: string;
+  agentPath: string;
+}
+
+function* inheritedEvents(db: Database, parent: TraceRow, point: ForkPoint): Generator<TraceEvent> {
+  for (let afterSeq = 0; afterSeq < point.beforeSeq - 1; afterSeq += PAGE_SIZE) {
+    const page = readEvents(db, parent, { afterSeq, limit: PAGE_SIZE });
+    yield* page.filter((event) => isInherited(point, event));
+  }
+}
+
+function countInherited(db: Database, parent: TraceRow, { beforeSeq, without }: ForkPoint): number {
+  const counted = db.get<{ count: number }>(
+    `SELECT count(*) AS count FROM events
+     WHERE trace = ? AND seq < ? AND type != 'trace.forked'
+       AND (step IS NULL OR step NOT IN (SELECT value FROM json_each(?)))`,
+    parent.key,
+    beforeSeq,
+    JSON.stringify(without),
+  );
+  return counted?.count ?? 0;
+}
+
+/**
+ * The fork gets event rows of its own, so it exports whole and outlives its parent. What they
+ * refer to is stored once, for both.
+ */
+export function forkTrace(
+  db: Database,
+  parent: TraceRow,
+  { point, title, agentPath }: NewFork,
+  owner: string,
+): string {
+  const id = newTraceId();
+  const fork = insertTrace(db, { id, title, agentPath, source: 'run', rerunOf: null }, null);
+  const inherited = countInherited(db, parent, point);
+  appendEvents(db, id, [
+    { type: 'trace.forked', at: null, parent: parent.id, from: point.step, inherited },
+  ]);
+  appendEvents(db, id, inheritedEvents(db, parent, point));
+
+  const at = totalsOf(requireTrace(db, id)).endedAt;
+  const unfinished = readSteps(db, fork).filter(isOpen);
+  appendEvents(
+    db,
+    id,
+    unfinished.map(({ id: step }) => ({ type: 'step.abandoned', at, step, status: 'cancelled' })),
+  );
+  setOwner(db, fork, owner);
+  return id;
+}
