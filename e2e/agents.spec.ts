@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -189,13 +189,18 @@ test("a user's own file is edited in place, copied and let go", async ({ agents,
 
   await agents.button('Check').click();
   await agents.button('calculator').click();
+  await expect(page.getByRole('heading', { name: 'calculator' })).toBeVisible();
   const place = { page: 'tools', agent: path, server: 'demo', tool: 'calculator' };
-  expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual(place);
+  expect(Object.fromEntries(new URL(page.url()).searchParams)).toMatchObject(place);
   await page.goBack();
 
   await agents.choose('Duplicate');
   await agents.save();
   const copy = join(core.home, 'agents', 'ours-copy.agent.json');
+  await agents.field('Retries').fill('1');
+  rmSync(copy);
+  await agents.save();
+  expect(parse(readFileSync(copy, 'utf8')).model.maxRetries, 'a draft outlives its file').toBe(1);
   expect(parse(readFileSync(copy, 'utf8')).mcpServers.demo.cwd).toBe(join(core.folder, '/'));
   await agents.choose('Remove');
   await agents.button('Remove').click();

@@ -136,6 +136,11 @@ test('traces are searched, renamed, exported, deleted and imported', async ({
   await expect(app.title).toHaveText(name);
   await expect(graph.node('get_weather(Oslo), Done')).toBeVisible();
   await expect(page.getByRole('textbox', { name: 'Follow-up message' })).toBeHidden();
+
+  await app.goTo('Traces');
+  await page.getByRole('button', { name: 'Open the samples' }).click();
+  await expect(page.locator('.trace-header')).toContainText('Sample');
+  await expect(graph.node(/^User message/)).toBeAttached();
 });
 
 test('the page is locked without its token, and fits a narrow window', async ({
