@@ -1,7 +1,7 @@
 import { modelLabel } from '../../shared/agent/agent.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { TextButton } from '../content/fold.tsx';
-import { Facts } from '../inspector/panel.tsx';
+import { AgentReach } from '../edits/agent-reach.tsx';
 import { Button } from '../ui/button.tsx';
 import { Callout } from '../ui/display.tsx';
 import { awaitsConsent, temperatureFor } from './draft.ts';
@@ -24,18 +24,12 @@ export function Consent({ frozen, draft, change }: DraftProps) {
   }
   return (
     <Callout tone="warning">
-      <section className="trial-consent stack" aria-label="Where to send the requests">
+      <section className="stack" aria-label="Where to send the requests">
         <p>
-          <b>This trace came from a file, which names its own model.</b> A trial sends the
+          <strong>This trace came from a file, which names its own model.</strong> A trial sends the
           conversation and the key to that address. Nothing is sent until you choose.
         </p>
-        <Facts
-          facts={[
-            ['Address', <code key="address">{recorded.baseUrl}</code>],
-            ['Key variable', <code key="key">{recorded.apiKeyEnv ?? 'none'}</code>],
-            ['Model', modelLabel(recorded)],
-          ]}
-        />
+        <AgentReach agent={{ model: recorded }} />
         <div className="row wrapping">
           <Button onClick={() => change({ accepted: true })}>Accept this address and key</Button>
           <span className="muted">or use the model of</span>

@@ -52,10 +52,10 @@ export function temperatureFor(model: ModelSettings): number | undefined {
   return model.api === 'builtin' ? ownTemperature(model) || SAMPLING_TEMPERATURE : undefined;
 }
 
-export function newDraft({ arm }: FrozenCall, edits: Edits = {}): Draft {
+export function newDraft({ arm, tools }: FrozenCall, edits: Edits = {}): Draft {
   return {
     accepted: false,
-    variants: [{ edits: mergeEdits(arm.edits, edits) }],
+    variants: [{ edits: mergeEdits(arm.edits, edits, tools) }],
     temperature: temperatureFor(arm.model),
     shuffle: false,
     leftOut: [],
