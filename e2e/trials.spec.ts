@@ -9,8 +9,9 @@ import {
 import type { Agent, ModelSettings } from '../src/shared/agent/agent.ts';
 import { App } from './pages/app.ts';
 import { Inspector } from './pages/inspector.ts';
+import { ToolsPage } from './pages/tools.ts';
 import { Trials } from './pages/trials.ts';
-import { test as base, expect, type Core } from './support/core.ts';
+import { Core, test as base, expect } from './support/core.ts';
 
 const PROMPT = 'Should I bring an umbrella in Tokyo?';
 const BETTER = 'Get the weather in a city: whether it will rain and an umbrella is needed.';
@@ -65,10 +66,11 @@ test('an edit is measured, read, saved and still there after a restart', async (
   await page.reload();
   await expect(trials.editor.changes).toContainText('an umbrella is needed');
 
-  await trials.field('Samples an arm').fill('1001');
+  await trials.field('Samples per arm').fill('1001');
   await trials.start();
   await expect(trials.sampling).toContainText('Give a whole number from 1 to 1,000.');
-  await trials.field('Samples an arm').fill('');
+  await trials.field('Samples per arm').fill('');
+  await trials.field('Requests at once').fill('10');
   await trials.run();
   await expect(trials.verdicts).toContainText('After is better than Before: it called get_weather');
   await expect(trials.verdicts.getByRole('figure')).toHaveAccessibleName(/\+\d+ points \(\+\d+ to/);
@@ -94,7 +96,7 @@ test('an edit is measured, read, saved and still there after a restart', async (
   await core.restart();
   await app.open(core);
   await app.goTo('Trials');
-  await expect(trials.list).toHaveText([/\d+\/20 → \d+\/20Better/]);
+  await expect(trials.list).toHaveText([/\d+\/20 → \d+\/20 .*Better/]);
   await trials.list.getByRole('button').click();
   await expect(trials.verdicts).toHaveText(verdict ?? '');
   await trials.button('Open the trace').click();
@@ -103,6 +105,10 @@ test('an edit is measured, read, saved and still there after a restart', async (
   await trials.button('Delete the trial').click();
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(app.sidebar).toContainText('No trials yet');
+
+  await app.goTo('Tools');
+  await new ToolsPage(page).open('get_weather', 'History');
+  await expect(app.main).toContainText(/Trial on builtin.*After is better than Before.*points/);
 });
 
 test('failures, a meaningless verdict, formats and stopping are told as they are', async ({
@@ -120,13 +126,13 @@ test('failures, a meaningless verdict, formats and stopping are told as they are
     await expect(trials.expected).toHaveAccessibleDescription('Choose what the model should do.');
     await trials.expected.selectOption('get_weather');
     await trials.editor.typeDescription(BETTER);
-    await trials.field('Samples an arm').fill('10');
+    await trials.field('Samples per arm').fill('10');
     await expect(trials.caveats).toContainText('the model repeats one answer');
     await trials.run();
     await expect(trials.choices('After')).toHaveText(['get_weather10', 'search_web0']);
     await expect(trials.verdicts).toContainText('No verdict');
     await expect(trials.verdicts).not.toContainText(/better|points/i);
-    await expect(trials.list).toHaveText([/0\/10 → 10\/10No verdict/]);
+    await expect(trials.list).toHaveText([/0\/10 → 10\/10 .*No verdict/]);
   });
 
   await test.step('failed requests and bad arguments are counted apart', async () => {
@@ -206,6 +212,18 @@ test('failures, a meaningless verdict, formats and stopping are told as they are
     await expect(page.getByRole('button', { name: /^Sample \d/ })).toHaveCount(14);
     await expect(trials.list).toHaveCount(4);
   });
+
+  await test.step('a trial that loses its process keeps its samples', async () => {
+    const first: ScriptedReply[] = Array(3).fill(SEARCH);
+    sample = () => first.pop() ?? { stall: true };
+    await trials.button('Edit and try again').click();
+    await trials.start();
+    await expect(page.getByRole('progressbar')).toHaveAttribute('value', '3');
+    await core.restart('SIGKILL');
+    await expect(trials.caveats).toContainText('The trial was interrupted');
+    await expect(page.getByRole('button', { name: /^Sample \d/ })).toHaveCount(3);
+    await expect(trials.verdicts.last()).toContainText('nothing to compare');
+  });
 });
 
 test("an imported trace's model is asked only once the user accepts it", async ({
@@ -214,15 +232,21 @@ test("an imported trace's model is asked only once the user accepts it", async (
   trials,
 }) => {
   await using model = await startModel(() => WEATHER);
-  const { id } = await record(core, model.settings);
-  expect((await core.cli('export', id, '-o', 'shared.json')).status).toBe(0);
-  const { traces } = await core.json<{ traces: { id: string }[] }>('import', 'shared.json');
+  const file = join(core.folder, 'shared.json');
+  const elsewhere = new Core();
+  try {
+    const { id } = await record(elsewhere, model.settings);
+    expect((await elsewhere.cli('export', id, '-o', file)).status).toBe(0);
+  } finally {
+    await elsewhere.dispose();
+  }
+  const { traces } = await core.json<{ traces: { id: string }[] }>('import', file);
   await setUpFirstCall(trials, core.traceUrl(traces[0]?.id ?? ''));
   const consent = page.getByRole('region', { name: 'Where to send the requests' });
   await expect(consent).toContainText(model.baseUrl);
   await trials.expected.selectOption('get_weather');
   await trials.editor.typeDescription(BETTER);
-  await trials.field('Samples an arm').fill('2');
+  await trials.field('Samples per arm').fill('2');
   await trials.start();
   await expect(trials.sampling.getByRole('alert')).toContainText("Accept the model's address");
 
@@ -231,7 +255,8 @@ test("an imported trace's model is asked only once the user accepts it", async (
   expect(model.requests).toHaveLength(2);
 
   await trials.button('Edit and try again').click();
-  await page.getByRole('button', { name: 'Change', exact: true }).click();
+  await trials.button('Before').click();
+  await trials.button('Use the recorded model').click();
   await trials.button('Accept this address and key').click();
   await trials.run();
   expect(model.requests).toHaveLength(6);

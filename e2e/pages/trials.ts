@@ -36,7 +36,7 @@ export class Trials {
     return this.page.getByRole('main').getByRole('button', { name });
   }
 
-  field(label: 'Samples an arm' | 'Requests at once' | 'Temperature'): Locator {
+  field(label: 'Samples per arm' | 'Requests at once' | 'Temperature'): Locator {
     return this.sampling.getByLabel(label, { exact: true });
   }
 

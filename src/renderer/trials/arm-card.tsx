@@ -2,12 +2,14 @@ import type { ReactNode } from 'react';
 import { TOKEN_COUNT_NOTE } from '../../shared/agent/token-count.ts';
 import type { Estimate } from '../../shared/experiment/estimate.ts';
 import type { Plan } from '../../shared/experiment/plan.ts';
+import type { Sample } from '../../shared/experiment/record.ts';
 import type { ArmResult, Results } from '../../shared/experiment/results.ts';
 import { NO_CALL } from '../../shared/experiment/tool-keys.ts';
 import { formatPercent } from '../../shared/experiment/wording.ts';
 import { RateBar } from '../experiments/intervals.tsx';
 import type { Tone } from '../ui/display.tsx';
 import { ArmLetter, ChoiceName, kindOfChoice } from './choice.tsx';
+import { SampleMarks } from './sample-marks.tsx';
 import { expectedDeed } from './verdict.ts';
 
 /** The same rows for every arm, in an order that does not jump as the counts grow. */
@@ -64,11 +66,18 @@ function Figure({ name, title, tone, children }: FigureProps) {
   );
 }
 
-function Tokens({ count, baseline }: Record<'count' | 'baseline', number | null | undefined>) {
+interface TokensProps {
+  count: number | null | undefined;
+  baseline: number | null | undefined;
+  isEstimated?: boolean;
+}
+
+function Tokens({ count, baseline, isEstimated }: TokensProps) {
   if (typeof count !== 'number') return '–';
   const change = Math.round(count) - Math.round(baseline ?? count);
   return (
     <>
+      {isEstimated && '≈'}
       {Math.round(count).toLocaleString('en-US')}
       {change !== 0 && (
         <small className="token-delta">
@@ -87,15 +96,18 @@ interface ArmCardProps {
   estimate: Estimate | undefined;
   /** False when the samples are not independent, so that an interval would mislead. */
   showInterval: boolean;
-  /** The arm's sample marks. */
-  children: ReactNode;
+  /** Of this arm. */
+  samples: readonly Sample[];
+  open: Sample | null;
+  onOpen: (sample: Sample) => void;
 }
 
 export function ArmCard(props: ArmCardProps) {
-  const { plan, results, index, rows, estimate, showInterval, children } = props;
+  const { plan, results, index, rows, estimate, showInterval, samples, open, onOpen } = props;
   const [arm, result, baseline] = [plan.arms[index], results.arms[index], results.arms[0]];
   if (!arm || !result || !baseline) return null;
   const { rate, passed, answered, validArguments, invalidArguments, unparsed, repaired } = result;
+  const isEstimated = samples.some(({ usage }) => usage?.estimated);
   const checked = validArguments + invalidArguments;
   return (
     <section className="trial-card arm-card" aria-label={arm.label}>
@@ -116,7 +128,13 @@ export function ArmCard(props: ArmCardProps) {
         {showInterval && <RateBar rate={rate} tone={index === 0 ? 'neutral' : 'accent'} />}
       </div>
       <Choices plan={plan} result={result} rows={rows} />
-      {children}
+      <SampleMarks
+        samples={samples}
+        planned={plan.samples}
+        expect={plan.cases[0]?.expect ?? null}
+        open={open}
+        onOpen={onOpen}
+      />
       <dl className="arm-figures numeric">
         <Figure name="Valid arguments" tone={invalidArguments > 0 && 'failure'}>
           {checked > 0 ? `${validArguments} of ${checked}` : '–'}
@@ -138,11 +156,19 @@ export function ArmCard(props: ArmCardProps) {
             baseline={estimate?.arms[0]?.toolTokens}
           />
         </Figure>
-        <Figure name="Tokens in" title="The mean of one request, as the server reported it.">
-          <Tokens count={result.inputTokens} baseline={baseline.inputTokens} />
+        <Figure name="Tokens in" title="The mean of one request.">
+          <Tokens
+            count={result.inputTokens}
+            baseline={baseline.inputTokens}
+            isEstimated={isEstimated}
+          />
         </Figure>
-        <Figure name="Tokens out" title="The mean of one reply, as the server reported it.">
-          <Tokens count={result.outputTokens} baseline={baseline.outputTokens} />
+        <Figure name="Tokens out" title="The mean of one reply.">
+          <Tokens
+            count={result.outputTokens}
+            baseline={baseline.outputTokens}
+            isEstimated={isEstimated}
+          />
         </Figure>
       </dl>
     </section>

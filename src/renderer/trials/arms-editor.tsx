@@ -1,15 +1,15 @@
 import { Columns3, Plus, Trash2 } from 'lucide-react';
-import { useState } from 'react';
+import { Fragment, useState } from 'react';
 import { MAX_ARMS, type Plan } from '../../shared/experiment/plan.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { FORMAT_CHOICES } from '../agents/format-choices.ts';
 import { ModelFields } from '../agents/model-fields.tsx';
-import { TokenChange } from '../edits/token-change.tsx';
 import { WordDiff } from '../edits/word-diff.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Callout, Section } from '../ui/display.tsx';
 import { RadioCards, TextArea } from '../ui/fields.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { BaselineSettings } from './baseline-settings.tsx';
 import { ArmLetter } from './choice.tsx';
 import { armDifferences, type Aspect } from './differences.ts';
 import { awaitsConsent, withEveryFormat, type Variant } from './draft.ts';
@@ -28,7 +28,7 @@ function SystemPrompt({ frozen, variant, changeVariant }: VariantProps) {
   const after = variant.system ?? before;
   return (
     <>
-      <Section title="System prompt" actions={<TokenChange before={before} after={after} />}>
+      <Section title="System prompt">
         <TextArea
           aria-label="This arm's system prompt"
           placeholder="No system prompt"
@@ -75,6 +75,9 @@ function Model(props: VariantProps & { showErrors: boolean }) {
         onChange={(model) => changeVariant({ model })}
         showErrors={showErrors}
       />
+      {draft.temperature !== undefined && (
+        <Callout>The temperature under Sampling replaces one that is set here.</Callout>
+      )}
     </>
   );
 }
@@ -104,16 +107,18 @@ interface ArmsEditorProps extends DraftProps {
 export function ArmsEditor({ plan, showErrors, ...props }: ArmsEditorProps) {
   const { frozen, draft, change } = props;
   const { variants } = draft;
-  const [picked, setPicked] = useState(0);
+  // Counts the baseline as 0, as the plan does.
+  const [picked, setPicked] = useState(1);
   const [aspect, setAspect] = useState<Aspect>('tools');
-  const index = Math.min(picked, variants.length - 1);
-  const [baseline, ...arms] = plan.arms;
-  const [variant, arm] = [variants[index], arms[index]];
-  if (!baseline || !variant || !arm) return null;
+  const shown = Math.min(picked, variants.length);
+  const [baseline, arm] = [plan.arms[0], plan.arms[shown]];
+  if (!baseline || !arm) return null;
 
+  const index = shown - 1;
+  const variant = variants[index];
   const differences = armDifferences(baseline, arm, plan.tools);
   const everyFormat = withEveryFormat(frozen, variants);
-  const own: VariantProps = {
+  const own: VariantProps | undefined = variant && {
     ...props,
     variant,
     changeVariant: (fields) =>
@@ -121,7 +126,7 @@ export function ArmsEditor({ plan, showErrors, ...props }: ArmsEditorProps) {
   };
   function showLastOf(next: Variant[]) {
     change({ variants: next });
-    setPicked(next.length - 1);
+    setPicked(next.length);
   }
   const remove = variants.length > 1 && (
     <IconButton
@@ -133,22 +138,19 @@ export function ArmsEditor({ plan, showErrors, ...props }: ArmsEditorProps) {
   return (
     <section className="trial-card trial-arms" aria-label="Arms">
       <header className="row wrapping">
-        <span className="arm-chip row" title="The baseline, which the other arms are compared with">
-          <ArmLetter index={0} />
-          <span className="truncate">{baseline.label}</span>
-        </span>
-        <span className="faint">vs</span>
-        {arms.map(({ label }, each) => (
-          <button
-            key={each}
-            type="button"
-            className="arm-chip row"
-            aria-pressed={each === index}
-            onClick={() => setPicked(each)}
-          >
-            <ArmLetter index={each + 1} />
-            <span className="truncate">{label}</span>
-          </button>
+        {plan.arms.map(({ label }, each) => (
+          <Fragment key={each}>
+            {each === 1 && <span className="faint">vs</span>}
+            <button
+              type="button"
+              className="arm-chip row"
+              aria-pressed={each === shown}
+              onClick={() => setPicked(each)}
+            >
+              <ArmLetter index={each} />
+              <span className="truncate">{label}</span>
+            </button>
+          </Fragment>
         ))}
         <span className="spacer" />
         {plan.arms.length < MAX_ARMS && (
@@ -173,23 +175,27 @@ export function ArmsEditor({ plan, showErrors, ...props }: ArmsEditorProps) {
           </Button>
         )}
       </header>
-      <Tabs
-        label="What this arm changes"
-        choices={ASPECTS.map((choice) => ({
-          ...choice,
-          count: differences.filter((each) => each.aspect === choice.value).length || undefined,
-        }))}
-        value={aspect}
-        onChange={setAspect}
-        actions={remove}
-      >
-        <div key={`${index} of ${variants.length}`} className="trial-aspect stack">
-          {aspect === 'tools' && <VariantTools {...own} differences={differences} />}
-          {aspect === 'system' && <SystemPrompt {...own} />}
-          {aspect === 'model' && <Model {...own} showErrors={showErrors} />}
-          {aspect === 'format' && <Format {...own} />}
-        </div>
-      </Tabs>
+      {own ? (
+        <Tabs
+          label="What this arm changes"
+          choices={ASPECTS.map((choice) => ({
+            ...choice,
+            count: differences.filter((each) => each.aspect === choice.value).length || undefined,
+          }))}
+          value={aspect}
+          onChange={setAspect}
+          actions={remove}
+        >
+          <div key={`${index} of ${variants.length}`} className="trial-aspect stack">
+            {aspect === 'tools' && <VariantTools {...own} differences={differences} />}
+            {aspect === 'system' && <SystemPrompt {...own} />}
+            {aspect === 'model' && <Model {...own} showErrors={showErrors} />}
+            {aspect === 'format' && <Format {...own} />}
+          </div>
+        </Tabs>
+      ) : (
+        <BaselineSettings {...props} />
+      )}
     </section>
   );
 }

@@ -1,24 +1,24 @@
 import { modelLabel } from '../../shared/agent/agent.ts';
-import { AgentSelect } from '../agents/agent-select.tsx';
 import { TextButton } from '../content/fold.tsx';
 import { AgentReach } from '../edits/agent-reach.tsx';
 import { Button } from '../ui/button.tsx';
 import { Callout } from '../ui/display.tsx';
-import { awaitsConsent, temperatureFor } from './draft.ts';
+import { BaselineAgentSelect } from './baseline-settings.tsx';
+import { awaitsConsent, withBaselineModel } from './draft.ts';
 import type { DraftProps } from './use-draft.ts';
 
 /** An imported file could name any address, and any variable to send there as a key. */
-export function Consent({ frozen, draft, change }: DraftProps) {
+export function Consent(props: DraftProps) {
+  const { frozen, draft, change } = props;
   const recorded = frozen.arm.model;
   if (!awaitsConsent(frozen, draft)) {
     const model = draft.model ?? recorded;
-    const undo = { model: undefined, accepted: false, temperature: temperatureFor(recorded) };
     return (
       <Callout>
         The baseline asks {modelLabel(model)}
         {model.api !== 'builtin' && ` at ${model.baseUrl}`}
         {draft.model && `, in place of the recorded ${modelLabel(recorded)}`}.{' '}
-        <TextButton onClick={() => change(undo)}>Change</TextButton>
+        <TextButton onClick={() => change(withBaselineModel(frozen))}>Change</TextButton>
       </Callout>
     );
   }
@@ -33,13 +33,7 @@ export function Consent({ frozen, draft, change }: DraftProps) {
         <div className="row wrapping">
           <Button onClick={() => change({ accepted: true })}>Accept this address and key</Button>
           <span className="muted">or use the model of</span>
-          <AgentSelect
-            aria-label="Agent whose model to use"
-            value={null}
-            onChange={(_path, { agent: { model } }) =>
-              change({ model, temperature: temperatureFor(model) })
-            }
-          />
+          <BaselineAgentSelect {...props} />
         </div>
       </section>
     </Callout>

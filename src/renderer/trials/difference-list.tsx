@@ -6,7 +6,7 @@ export function DifferenceList({ differences }: { differences: readonly Differen
   return (
     <dl className="difference-list">
       {differences.map(({ tool, field, before, after, isProse }, index) => (
-        <div key={index}>
+        <div key={index} data-prose={isProse}>
           <dt>
             {tool !== undefined && <code>{tool} </code>}
             {field}

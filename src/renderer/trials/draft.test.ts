@@ -81,7 +81,8 @@ test('a caveat voids only the verdicts that it makes meaningless', () => {
 
 test('arms are named for what sets them apart, and a template stays with its format', () => {
   const frozen = frozenWith({ format: 'react', template: 'Mine {tools}' });
-  const armsOf = (variants: Draft['variants']) => planOf(frozen, draftFor(frozen, { variants })).arms;
+  const armsOf = (variants: Draft['variants']) =>
+    planOf(frozen, draftFor(frozen, { variants })).arms;
   const formats = withEveryFormat(frozen, [{ edits: {} }]) ?? [];
   expect(armsOf(formats).map(({ label, template }) => [label, template])).toEqual([
     ['ReAct', 'Mine {tools}'],
@@ -102,7 +103,12 @@ test.each<Partial<Draft>>([
   { expect: null, samples: 7, concurrency: 2, shuffle: true },
   { temperature: 1.2, leftOut: ['top_k'] },
   { model: { api: 'builtin' }, temperature: 0.7 },
-  { variants: [{ edits: EDITS, system: '' }, { edits: {}, format: 'react' }] },
+  {
+    variants: [
+      { edits: EDITS, system: '' },
+      { edits: {}, format: 'react' },
+    ],
+  },
   { variants: [{ edits: {}, model: { ...MODEL, params: { temperature: 1 } } }] },
 ])('trying again sets up the same plan: %j', (fields) => {
   const frozen = frozenWith({

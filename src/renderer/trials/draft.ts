@@ -48,7 +48,7 @@ export function ownTemperature({ params }: ModelSettings): number | undefined {
 }
 
 /** The stand-in has temperature 0 unless it is given one. A real model keeps its own. */
-export function temperatureFor(model: ModelSettings): number | undefined {
+function temperatureFor(model: ModelSettings): number | undefined {
   return model.api === 'builtin' ? ownTemperature(model) || SAMPLING_TEMPERATURE : undefined;
 }
 
@@ -60,6 +60,11 @@ export function newDraft({ arm, tools }: FrozenCall, edits: Edits = {}): Draft {
     shuffle: false,
     leftOut: [],
   };
+}
+
+/** With no model, goes back to the recorded one, which then has to be accepted again. */
+export function withBaselineModel({ arm }: FrozenCall, model?: ModelSettings): Partial<Draft> {
+  return { model, accepted: false, temperature: temperatureFor(model ?? arm.model) };
 }
 
 export function withSampling(

@@ -71,7 +71,7 @@ function Context({ frozen }: { frozen: FrozenCall }) {
         </p>
       )}
       {latest?.kind === 'reply' && <LatestStep entry={latest} />}
-      <Fold summary={summary} preview={facts.join(' · ')}>
+      <Fold summary={summary} preview={`· ${facts.join(' · ')}`}>
         <Messages frozen={frozen} />
       </Fold>
     </div>

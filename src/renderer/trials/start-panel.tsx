@@ -40,7 +40,7 @@ function Sampling({ draft, change, plan, problems }: StartPanelProps) {
     <>
       <div className="trial-numbers">
         <NumberField
-          label="Samples an arm"
+          label="Samples per arm"
           error={problems.samples}
           fallback={DEFAULT_TRIAL_SAMPLES}
           value={draft.samples}

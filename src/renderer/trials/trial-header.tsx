@@ -31,7 +31,7 @@ function sharedFacts({ arms, samples, shuffle }: Plan): string[] {
     ...shared(({ model }) => modelLabel(model)),
     ...shared(({ format }) => FORMAT_NAMES[format]),
     ...shared(temperatureFact),
-    `${plural(samples, 'sample')} an arm`,
+    `${plural(samples, 'sample')} per arm`,
     ...(shuffle ? ['shuffled tools'] : []),
   ];
 }

@@ -61,8 +61,9 @@ function TrialRow({ trial }: { trial: Experiment }) {
           {title}
         </span>
         <span className="sidebar-row-details trial-row-details row numeric">
-          <span title={fullTime(time)}>{shortTime(time)}</span>
-          <span className="spacer truncate">· {summaryOf(trial)}</span>
+          <span className="spacer truncate" title={fullTime(time)}>
+            <span className="muted">{summaryOf(trial)}</span> · {shortTime(time)}
+          </span>
           {outcome?.arms.length === 2 && <Verdict id={id} outcome={outcome} />}
         </span>
       </button>

@@ -17,7 +17,6 @@ import { ArmCard, choiceRows } from './arm-card.tsx';
 import { ArmLetter, ChoiceName } from './choice.tsx';
 import { DifferenceList } from './difference-list.tsx';
 import { armDifferences } from './differences.ts';
-import { SampleMarks } from './sample-marks.tsx';
 import { SaveEdit } from './save-edit.tsx';
 import { TrialHeader } from './trial-header.tsx';
 import { VerdictCard } from './verdict-card.tsx';
@@ -30,6 +29,8 @@ const LEGEND = [
   ['unparsed', 'Unreadable reply'],
   ['failed', 'Failed request'],
 ] as const;
+
+const openMark = () => document.querySelector<HTMLElement>('.sample-mark[aria-current="true"]');
 
 function endingNotes({ status, problem }: Experiment): Note[] {
   if (problem !== null) return [{ code: status, severity: 'error', message: problem }];
@@ -124,8 +125,14 @@ function Trial({ trial }: TrialProps) {
   const notes = [...endingNotes(experiment), ...resultCaveats(experiment, results), ...caveats];
   const isGreedy = caveats.some(({ code, severity }) => code === 'greedy' && severity !== 'info');
   const rows = choiceRows(plan, results);
+  // With many arms it is long, so it goes below the bars that are filling in.
+  const changes = <Changes trial={trial} reasons={reasons} />;
+  // The panel takes room from the cards, which can push the mark out of view.
+  useEffect(() => {
+    if (open) openMark()?.scrollIntoView({ block: 'nearest' });
+  }, [open]);
   function close() {
-    document.querySelector<HTMLElement>('.sample-mark[aria-current="true"]')?.focus();
+    openMark()?.focus();
     setOpen(null);
   }
   return (
@@ -152,7 +159,7 @@ function Trial({ trial }: TrialProps) {
               ))}
           </div>
           <Caveats notes={notes} />
-          {plan.arms.length > 1 && <Changes trial={trial} reasons={reasons} />}
+          {plan.arms.length === 2 && changes}
           <div className="arm-cards" data-arms={plan.arms.length}>
             {plan.arms.map((_arm, index) => (
               <ArmCard
@@ -163,15 +170,10 @@ function Trial({ trial }: TrialProps) {
                 rows={rows}
                 estimate={estimate}
                 showInterval={!isGreedy}
-              >
-                <SampleMarks
-                  samples={samples.filter(({ arm }) => arm === index)}
-                  planned={plan.samples}
-                  expect={plan.cases[0]?.expect ?? null}
-                  open={open}
-                  onOpen={setOpen}
-                />
-              </ArmCard>
+                samples={samples.filter(({ arm }) => arm === index)}
+                open={open}
+                onOpen={setOpen}
+              />
             ))}
           </div>
           <ul className="mark-legend" aria-label="Legend">
@@ -187,6 +189,7 @@ function Trial({ trial }: TrialProps) {
             </li>
             <li>Click a mark to read its sample.</li>
           </ul>
+          {plan.arms.length > 2 && changes}
         </div>
         {open && <SamplePanel trial={trial} sample={open} onClose={close} />}
       </div>

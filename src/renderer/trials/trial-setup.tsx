@@ -56,7 +56,7 @@ function Setup({ frozen }: { frozen: FrozenCall }) {
       </header>
       <div className="trial-setup">
         <div className="trial-column">
-          {frozen.needsConsent && <Consent {...props} />}
+          {(frozen.needsConsent || props.draft.model) && <Consent {...props} />}
           <FrozenDecision {...props} error={triedToStart ? problems.expect : undefined} />
           <ArmsEditor {...props} plan={plan} showErrors={triedToStart} />
         </div>
