@@ -108,7 +108,7 @@ test('an edit is measured, read, saved and still there after a restart', async (
 
   await app.goTo('Tools');
   await new ToolsPage(page).open('get_weather', 'History');
-  await expect(app.main).toContainText(/Trial on builtin.*After is better than Before.*points/);
+  await expect(page.getByLabel('Note on v2')).toHaveValue(/^Trial: better, \+\d+ points.*builtin/);
 });
 
 test('failures, a meaningless verdict, formats and stopping are told as they are', async ({
@@ -124,6 +124,7 @@ test('failures, a meaningless verdict, formats and stopping are told as they are
   await test.step('temperature 0 gives no verdict, however the samples look', async () => {
     await trials.start();
     await expect(trials.expected).toHaveAccessibleDescription('Choose what the model should do.');
+    await expect(trials.expected).toBeFocused();
     await trials.expected.selectOption('get_weather');
     await trials.editor.typeDescription(BETTER);
     await trials.field('Samples per arm').fill('10');
@@ -234,8 +235,10 @@ test("an imported trace's model is asked only once the user accepts it", async (
   await using model = await startModel(() => WEATHER);
   const file = join(core.folder, 'shared.json');
   const elsewhere = new Core();
+  for (const { env } of [core, elsewhere]) Object.assign(env, { TRIAL_KEY: 'key-for-the-trial' });
+  await core.restart();
   try {
-    const { id } = await record(elsewhere, model.settings);
+    const { id } = await record(elsewhere, { ...model.settings, apiKeyEnv: 'TRIAL_KEY' });
     expect((await elsewhere.cli('export', id, '-o', file)).status).toBe(0);
   } finally {
     await elsewhere.dispose();
@@ -244,6 +247,7 @@ test("an imported trace's model is asked only once the user accepts it", async (
   await setUpFirstCall(trials, core.traceUrl(traces[0]?.id ?? ''));
   const consent = page.getByRole('region', { name: 'Where to send the requests' });
   await expect(consent).toContainText(model.baseUrl);
+  await expect(consent).toContainText('TRIAL_KEY');
   await trials.expected.selectOption('get_weather');
   await trials.editor.typeDescription(BETTER);
   await trials.field('Samples per arm').fill('2');
@@ -258,8 +262,13 @@ test("an imported trace's model is asked only once the user accepts it", async (
   await trials.button('Before').click();
   await trials.button('Use the recorded model').click();
   await trials.button('Accept this address and key').click();
+  await trials.button('Add an arm').click();
+  await trials.showAspect('Model');
+  await page.getByLabel('Agent whose model this arm takes').selectOption('Weather example');
   await trials.run();
   expect(model.requests).toHaveLength(6);
+  await expect(trials.choices('Before').first()).toHaveText('get_weather2');
+  await expect(trials.choices('builtin (not a language model)').last()).toHaveText('search_web2');
 
   await trials.button('Save to an agent…').click();
   const dialog = page.getByRole('dialog');

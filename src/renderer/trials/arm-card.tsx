@@ -121,7 +121,7 @@ export function ArmCard(props: ArmCardProps) {
       <div className="arm-rate">
         <p>
           <b className="numeric">{rate ? formatPercent(rate.value) : '–'}</b>
-          <span className="muted numeric">
+          <span className="muted numeric truncate">
             {passed} of {answered} {expectedDeed(plan)}
           </span>
         </p>

@@ -24,8 +24,7 @@ export function BaselineSettings(props: DraftProps) {
   return (
     <div className="trial-aspect stack">
       <p className="muted">
-        The baseline asks as the recorded call did. Every other arm starts from it, and is compared
-        with it.
+        The baseline is the recorded call. Every other arm starts from it, and is compared with it.
       </p>
       <AgentReach agent={{ model: draft.model ?? model }} />
       <div className="row wrapping">

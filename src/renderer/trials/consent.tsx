@@ -27,11 +27,13 @@ export function Consent(props: DraftProps) {
       <section className="stack" aria-label="Where to send the requests">
         <p>
           <strong>This trace came from a file, which names its own model.</strong> A trial sends the
-          conversation and the key to that address. Nothing is sent until you choose.
+          conversation to that address. Nothing is sent until you choose.
         </p>
         <AgentReach agent={{ model: recorded }} />
         <div className="row wrapping">
-          <Button onClick={() => change({ accepted: true })}>Accept this address and key</Button>
+          <Button onClick={() => change({ accepted: true })}>
+            {recorded.apiKeyEnv ? 'Accept this address and key' : 'Accept this address'}
+          </Button>
           <span className="muted">or use the model of</span>
           <BaselineAgentSelect {...props} />
         </div>

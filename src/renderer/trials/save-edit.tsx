@@ -1,6 +1,5 @@
 import { Check, Save } from 'lucide-react';
 import { useState } from 'react';
-import { modelLabel } from '../../shared/agent/agent.ts';
 import { isEmptyEdit } from '../../shared/agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import type { Arm, Plan } from '../../shared/experiment/plan.ts';
@@ -23,12 +22,12 @@ interface SaveEditProps {
   baseline: Arm;
   arm: Arm;
   /** What the trial found, for the tools' histories. */
-  result: string;
+  note: string;
   isProven: boolean;
 }
 
 /** Saves the tools that this arm changed. Its model, prompt and format stay in the trial. */
-export function SaveEdit({ plan, baseline, arm, result, isProven }: SaveEditProps) {
+export function SaveEdit({ plan, baseline, arm, note, isProven }: SaveEditProps) {
   const { tools } = plan;
   const [path, setPath] = useState(plan.subject.agentPath ?? null);
   const [reviewing, setReviewing] = useState(false);
@@ -37,7 +36,6 @@ export function SaveEdit({ plan, baseline, arm, result, isProven }: SaveEditProp
     .find((entry) => entry.path === path);
   const edited = new Set(editDifferences(baseline.edits, arm.edits, tools).map(({ tool }) => tool));
   const save = useAction(async ({ path: agentPath, name, agent }: UsableAgent) => {
-    const note = clip(`Trial on ${modelLabel(arm.model)}. ${result}`, MAX_NOTE_LENGTH);
     for (const tool of tools.filter((each) => edited.has(keyOf(each, tools)))) {
       const edit = editOf(tool, arm.edits);
       const isQualified = Object.hasOwn(agent.edits ?? {}, qualifiedName(tool));
@@ -46,7 +44,7 @@ export function SaveEdit({ plan, baseline, arm, result, isProven }: SaveEditProp
           path: agentPath,
           tool: isQualified ? qualifiedName(tool) : keyOf(tool, tools),
           edit: isEmptyEdit(edit) ? null : edit,
-          note,
+          note: clip(note, MAX_NOTE_LENGTH),
         }),
       );
     }

@@ -1,11 +1,12 @@
-import { Play } from 'lucide-react';
-import { useDeferredValue, useMemo } from 'react';
+import { Play, TriangleAlert } from 'lucide-react';
+import { useDeferredValue, useMemo, useRef } from 'react';
 import { planCaveats } from '../../shared/experiment/caveats.ts';
 import {
   DEFAULT_CONCURRENCY,
   DEFAULT_TRIAL_SAMPLES,
   type Plan,
 } from '../../shared/experiment/plan.ts';
+import { plural } from '../../shared/text.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import { TextButton } from '../content/fold.tsx';
 import { call } from '../data/client.ts';
@@ -14,6 +15,7 @@ import { Caveats } from '../experiments/caveats.tsx';
 import { RunCost } from '../experiments/run-cost.tsx';
 import { navigate } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
+import { Badge } from '../ui/display.tsx';
 import { Checkbox, FieldError } from '../ui/fields.tsx';
 import { NumberField } from '../ui/number-field.tsx';
 import { fixOf, type Problems } from './draft-plan.ts';
@@ -90,6 +92,8 @@ export function StartPanel(props: StartPanelProps) {
     ...(frozen.isExact ? [] : [INEXACT]),
     ...caveats.filter(({ code }) => !(problems.samples && ['too-few', 'greedy'].includes(code))),
   ];
+  const warnings = notes.filter(({ severity }) => severity !== 'info').length;
+  const settings = useRef<HTMLDivElement>(null);
   const obstacle = problems.consent ?? problems.expect ?? problems.models;
   function fixFor(note: Note) {
     const fix = fixOf(note, plan, draft);
@@ -105,7 +109,7 @@ export function StartPanel(props: StartPanelProps) {
         else start.mutate();
       }}
     >
-      <div className="trial-start-settings stack">
+      <div ref={settings} className="trial-start-settings stack">
         <h2>Sampling</h2>
         <Sampling {...props} />
         <Caveats notes={notes} fixFor={fixFor} />
@@ -113,6 +117,17 @@ export function StartPanel(props: StartPanelProps) {
       <footer className="stack">
         {showErrors && obstacle && <FieldError>{obstacle}</FieldError>}
         {!problems.samples && <RunCost plan={plan} />}
+        {warnings > 0 && (
+          <button
+            type="button"
+            className="trial-warnings"
+            onClick={() => settings.current?.scrollIntoView()}
+          >
+            <Badge tone="warning" icon={TriangleAlert}>
+              {plural(warnings, 'warning')}
+            </Badge>
+          </button>
+        )}
         <Button type="submit" variant="primary" icon={Play} disabled={start.isPending}>
           Start the trial
         </Button>

@@ -2,7 +2,6 @@ import { FlaskConicalOff, X } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
 import { planCaveats, resultCaveats } from '../../shared/experiment/caveats.ts';
 import type { Experiment, Sample } from '../../shared/experiment/record.ts';
-import { formatDifference } from '../../shared/experiment/wording.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import { Caveats } from '../experiments/caveats.tsx';
 import { RunProgress } from '../experiments/run-progress.tsx';
@@ -20,8 +19,9 @@ import { armDifferences } from './differences.ts';
 import { SaveEdit } from './save-edit.tsx';
 import { TrialHeader } from './trial-header.tsx';
 import { VerdictCard } from './verdict-card.tsx';
-import { verdictSentence, voidingReasons } from './verdict.ts';
+import { resultNote, voidingReasons } from './verdict.ts';
 import './results.css';
+import './samples.css';
 
 const LEGEND = [
   ['expected', 'Expected choice'],
@@ -51,12 +51,10 @@ function Changes({ trial, reasons }: TrialProps & { reasons: readonly (string | 
   return (
     <section className="trial-card trial-changes" aria-label="What differs">
       {results.comparisons.map((comparison, place) => {
-        const { arm: index, verdict, difference } = comparison;
+        const { arm: index, verdict } = comparison;
         const [baseline, arm, own = []] = [plan.arms[0], plan.arms[index], differences[index]];
         if (!baseline || !arm) return null;
         const voidedBy = reasons[place] ?? null;
-        const sentence = verdictSentence(plan, results, comparison, voidedBy);
-        const interval = difference && !voidedBy ? ` That is ${formatDifference(difference)}.` : '';
         return (
           <div key={index}>
             <h3 className="row">
@@ -75,7 +73,7 @@ function Changes({ trial, reasons }: TrialProps & { reasons: readonly (string | 
                 plan={plan}
                 baseline={baseline}
                 arm={arm}
-                result={sentence + interval}
+                note={resultNote(trial, comparison, voidedBy)}
                 isProven={verdict === 'better' && !voidedBy}
               />
             )}

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { ListTree } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { FrozenCall } from '../../shared/experiment/plan.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
@@ -42,6 +43,10 @@ function Setup({ frozen }: { frozen: FrozenCall }) {
   const [triedToStart, setTriedToStart] = useState(false);
   const plan = useMemo(() => planOf(frozen, props.draft), [frozen, props.draft]);
   const problems = problemsOf(frozen, props.draft);
+  function showProblems() {
+    flushSync(() => setTriedToStart(true));
+    document.querySelector<HTMLElement>('.trial-setup [aria-invalid="true"]')?.focus();
+  }
   return (
     <div className="trial">
       <header className="trial-header row">
@@ -65,7 +70,7 @@ function Setup({ frozen }: { frozen: FrozenCall }) {
           plan={plan}
           problems={problems}
           showErrors={triedToStart}
-          onRefused={() => setTriedToStart(true)}
+          onRefused={showProblems}
         />
       </div>
     </div>

@@ -1,7 +1,10 @@
+import { modelLabel } from '../../shared/agent/agent.ts';
 import { planCaveats } from '../../shared/experiment/caveats.ts';
 import type { Plan } from '../../shared/experiment/plan.ts';
+import type { Experiment } from '../../shared/experiment/record.ts';
 import type { Comparison, Results } from '../../shared/experiment/results.ts';
 import type { Count } from '../../shared/experiment/statistics.ts';
+import { formatDifference } from '../../shared/experiment/wording.ts';
 import { plural } from '../../shared/text.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 
@@ -49,4 +52,21 @@ export function verdictSentence(
   return verdict === 'unclear'
     ? `${other} is not clearly better or worse than ${baseline}: it ${counts}.`
     : `${other} is ${verdict} than ${baseline}: it ${counts}.`;
+}
+
+/** For a tool's history, where only its start may show, so the result comes first. */
+export function resultNote(
+  { plan, results, experiment }: { plan: Plan; results: Results; experiment: Experiment },
+  comparison: Comparison,
+  voidedBy: string | null,
+): string {
+  const { arm, verdict, difference } = comparison;
+  const model = plan.arms[arm]?.model;
+  const lines = [
+    `Trial: ${difference && !voidedBy ? `${verdict}, ${formatDifference(difference)}` : 'no verdict'}.`,
+    verdictSentence(plan, results, comparison, voidedBy),
+    experiment.status !== 'done' && 'It ended early.',
+    model && `Model: ${modelLabel(model)}.`,
+  ];
+  return lines.filter(Boolean).join(' ');
 }
