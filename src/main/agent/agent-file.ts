@@ -4,7 +4,6 @@ import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
 import { decodeText, MEGABYTE, readBytes, writeTextFile } from '../files/text-file.ts';
-import { modifyKeepingComments } from './keep-comments.ts';
 
 const MAX_AGENT_FILE_BYTES = 10 * MEGABYTE;
 /** A server's `env` can hold keys. */
@@ -34,8 +33,5 @@ export async function readAgentFile(path: string): Promise<AgentFile> {
 }
 
 export async function updateAgentFile(file: AgentFile, agent: Agent): Promise<void> {
-  await writeTextFile(
-    file.path,
-    rewriteJsonText(file.text, file.agent, agent, modifyKeepingComments),
-  );
+  await writeTextFile(file.path, rewriteJsonText(file.text, file.agent, agent));
 }

@@ -119,7 +119,7 @@ async function outcomeOf(parts: LoopParts, step: string, state: CallState): Prom
 }
 
 /** Records the request at once, and returns the work that answers it. */
-function requestCall(parts: LoopParts, parent: string, state: CallState): () => Promise<void> {
+function requestCall(parts: LoopParts, reply: ReplyTurn, state: CallState): () => Promise<void> {
   const { sink, conversation, format, stopAt, signal } = parts;
   const { call } = state;
   const { callId, name, argumentsText, arguments: args } = call;
@@ -129,8 +129,9 @@ function requestCall(parts: LoopParts, parent: string, state: CallState): () => 
   sink.record({
     type: 'tool.requested',
     step,
-    parent,
+    parent: reply.step,
     callId,
+    place: reply.calls.indexOf(state),
     name,
     argumentsText,
     arguments: args,
@@ -168,7 +169,7 @@ function requestCall(parts: LoopParts, parent: string, state: CallState): () => 
 export async function answerCalls(parts: LoopParts, reply: ReplyTurn): Promise<void> {
   const { openPause } = parts.conversation;
   const answers = reply.calls.flatMap((state) => {
-    if (state.result === null) return [requestCall(parts, reply.step, state)];
+    if (state.result === null) return [requestCall(parts, reply, state)];
     const wasPausedHere =
       openPause?.point === 'after-tool' && openPause.callId === state.call.callId;
     const stop = { point: 'after-tool', step: state.step } as const;

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   applyEdits,
   getNodeValue,
-  modify,
   parseTree,
   printParseErrorCode,
   type JSONPath,
@@ -11,6 +10,7 @@ import {
 } from 'jsonc-parser';
 import { InputError } from '../../shared/errors.ts';
 import { isJsonObject } from '../../shared/json.ts';
+import { modifyKeepingComments } from './keep-comments.ts';
 
 function placeOf(text: string, offset: number): string {
   const lines = text.slice(0, offset).split(/\r\n|\r|\n/);
@@ -74,17 +74,15 @@ function* differences(
 }
 
 /** Changes only the values that differ, so that comments and layout stay as the user left them. */
-export function rewriteJsonText(
-  text: string,
-  before: unknown,
-  after: unknown,
-  change = modify,
-): string {
+export function rewriteJsonText(text: string, before: unknown, after: unknown): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   let rewritten = text;
   for (const [path, value] of differences(before, after, [])) {
-    rewritten = applyEdits(rewritten, change(rewritten, path, value, { formattingOptions }));
+    rewritten = applyEdits(
+      rewritten,
+      modifyKeepingComments(rewritten, path, value, { formattingOptions }),
+    );
   }
   return rewritten;
 }

@@ -120,6 +120,8 @@ export const traceEventSchema = z.discriminatedUnion('type', [
     /** The model call that asked for it. */
     parent: stepId.nullable(),
     callId: z.string(),
+    /** Its place among the reply's calls, from 0. A fork can take one up after those behind it. */
+    place: z.number().int().optional(),
     name: z.string(),
     argumentsText: z.string(),
     arguments: jsonObjectSchema.nullable(),

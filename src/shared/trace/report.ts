@@ -63,13 +63,24 @@ function reportedCall(
   };
 }
 
+function inAskedOrder(calls: readonly EventOf<'tool.requested'>[]): EventOf<'tool.requested'>[] {
+  const byReply = new Map<string, EventOf<'tool.requested'>[]>();
+  for (const call of calls) {
+    const reply = call.parent ?? call.step;
+    byReply.set(reply, [...(byReply.get(reply) ?? []), call]);
+  }
+  return [...byReply.values()].flatMap((own) =>
+    own.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0)),
+  );
+}
+
 function reportedCalls(events: readonly TraceEvent[]): ReportedCall[] {
   const endings = new Map(eventsOfType(events, 'tool.ended').map((event) => [event.step, event]));
   const changes = eventsOfType(events, 'step.changed');
   const calls: ReportedCall[] = [];
   // A resumed run takes an unanswered call up again, in a new step. It is still one call.
   const unanswered = new Map<string, number>();
-  for (const call of eventsOfType(events, 'tool.requested')) {
+  for (const call of inAskedOrder(eventsOfType(events, 'tool.requested'))) {
     const key = call.parent && call.callId ? `${call.parent} ${call.callId}` : call.step;
     const index = unanswered.get(key) ?? calls.length;
     const own = changes.filter(({ step }) => step === call.step).map(({ change }) => change);

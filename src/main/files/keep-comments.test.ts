@@ -1,11 +1,10 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
-import { modifyKeepingComments } from './keep-comments.ts';
+import { parseJsonText, rewriteJsonText } from './json-text.ts';
 
 function rewrite(text: string, change: object): string {
   const before = parseJsonText(text, 'text') as object;
-  return rewriteJsonText(text, before, { ...before, ...change }, modifyKeepingComments);
+  return rewriteJsonText(text, before, { ...before, ...change });
 }
 
 test.each([
@@ -30,7 +29,7 @@ test('any change gives the new value and keeps every comment, wherever it stood'
     const text = json.replace(/(?=[{}[\],:])|(?<=[{}[\],:])/g, (_, at: number) =>
       fill[at % fill.length]!.replace('#', `<${at}>`),
     );
-    const rewritten = rewriteJsonText(text, old, fresh, modifyKeepingComments);
+    const rewritten = rewriteJsonText(text, old, fresh);
     const comments = (each: string) => each.match(/<\d+>/g)?.toSorted();
     expect(parseJsonText(rewritten, 'text')).toEqual(fresh);
     expect(comments(rewritten)).toEqual(comments(text));
