@@ -6,10 +6,15 @@ import { InputError } from '../../shared/errors.ts';
 import { takeTurns } from '../../shared/in-turn.ts';
 import type { SuiteCase, SuiteSettings } from '../../shared/suite/suite.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
-import { rewriteJsonText } from '../files/json-text.ts';
 import { fileProblem, refuseOversized, writeTextFile } from '../files/text-file.ts';
 import { MAX_SUITE_BYTES, parseSuiteText, readSuiteFile, type SuiteFile } from './suite-file.ts';
-import { newSuiteText, withCaseChanged, withCaseRemoved, withCasesAdded } from './suite-text.ts';
+import {
+  newSuiteText,
+  withCaseChanged,
+  withCaseRemoved,
+  withCasesAdded,
+  withSettingsChanged,
+} from './suite-text.ts';
 
 /** Two changes at once would each start from the old text, and one would be lost. */
 const inTurn = takeTurns();
@@ -90,5 +95,5 @@ export function changeCase(path: string, index: number, was: SuiteCase, now: Sui
 /** Writes only the settings that differ between the two. */
 export function changeSettings(path: string, was: SuiteSettings, now: SuiteSettings) {
   const agent = now.agent === was.agent ? now.agent : agentPathFrom(path, now.agent);
-  return change(path, ({ text }) => rewriteJsonText(text, was, { ...now, agent }));
+  return change(path, ({ text }) => withSettingsChanged(text, was, { ...now, agent }));
 }

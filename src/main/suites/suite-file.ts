@@ -3,11 +3,11 @@ import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { z } from 'zod';
 import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
-import { suiteSchema, type Suite } from '../../shared/suite/suite.ts';
+import { MAX_SUITE_MEGABYTES, suiteSchema, type Suite } from '../../shared/suite/suite.ts';
 import { parseJsonText } from '../files/json-text.ts';
 import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
 
-export const MAX_SUITE_BYTES = 50 * MEGABYTE;
+export const MAX_SUITE_BYTES = MAX_SUITE_MEGABYTES * MEGABYTE;
 
 export interface SuiteFile {
   /** Absolute, as `agentPath` is. */

@@ -8,7 +8,11 @@ import {
   type Node,
 } from 'jsonc-parser';
 import { isJsonObject } from '../../shared/json.ts';
-import type { SuiteCase, SuiteSettings } from '../../shared/suite/suite.ts';
+import {
+  suiteSettingsSchema,
+  type SuiteCase,
+  type SuiteSettings,
+} from '../../shared/suite/suite.ts';
 
 // Each change touches only its own lines, so that comments stay and a diff shows only the change.
 
@@ -24,6 +28,10 @@ function layoutOf(text: string): Layout {
     indent: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ',
     newline: /\r\n|\r|\n/.exec(text)?.[0] ?? '\n',
   };
+}
+
+function formatting({ indent }: Layout) {
+  return { formattingOptions: { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length } };
 }
 
 function oneLine(value: unknown): string {
@@ -104,11 +112,7 @@ export function withCaseChanged(text: string, index: number, was: SuiteCase, now
   if (stripComments(own) === own && !(hasSameFields && isPlain)) {
     return splice(text, node.offset, endOf(node), caseText(now, layout));
   }
-  const formattingOptions = {
-    insertSpaces: !layout.indent.startsWith('\t'),
-    tabSize: layout.indent.length,
-  };
-  const options = hasSameFields && isPlain ? {} : { formattingOptions };
+  const options = hasSameFields && isPlain ? {} : formatting(layout);
   return changed.reduce(
     (current, field) =>
       applyEdits(current, modify(current, ['cases', index, field], now[field], options)),
@@ -127,4 +131,19 @@ export function withCaseRemoved(text: string, index: number): string {
   const previous = node.parent?.children?.[index - 1];
   const spare = comma === null && previous ? commaAfter(text, previous) : null;
   return spare === null ? removed : splice(removed, spare, spare + 1);
+}
+
+/** A new setting goes above the cases, where it can be found. */
+export function withSettingsChanged(text: string, was: SuiteSettings, now: SuiteSettings): string {
+  const options = {
+    ...formatting(layoutOf(text)),
+    getInsertionIndex: (fields: string[]) => fields.indexOf('cases'),
+  };
+  return suiteSettingsSchema
+    .keyof()
+    .options.filter((field) => was[field] !== now[field])
+    .reduce(
+      (current, field) => applyEdits(current, modify(current, [field], now[field], options)),
+      text,
+    );
 }

@@ -1,3 +1,97 @@
+import { CircleAlert, FilePlus2, ListChecks, Plus } from 'lucide-react';
+import { useState } from 'react';
+import type { SuiteEntry } from '../../shared/api/suite-calls.ts';
+import { plural } from '../../shared/text.ts';
+import { call } from '../data/client.ts';
+import { useExperimentList } from '../experiments/use-experiment.ts';
+import { useView } from '../state/view.ts';
+import { Button, IconButton } from '../ui/button.tsx';
+import { LoadFailed } from '../ui/display.tsx';
+import { TextField } from '../ui/fields.tsx';
+import { FormDialog } from './form-dialog.tsx';
+import { NewSuiteDialog } from './new-suite.tsx';
+import { runScore } from './run-history.tsx';
+import { changeSuites, openSuite, useSuites } from './suite-queries.ts';
+
+function AddSuiteDialog({ onClose }: { onClose: () => void }) {
+  const [path, setPath] = useState('');
+  return (
+    <FormDialog
+      title="Add a suite file"
+      description="The file stays where it is, and your changes are written to it."
+      verb="Add"
+      disabled={path.trim() === ''}
+      onSubmit={async () => openSuite((await changeSuites(call('suites.add', { path }))).path)}
+      onClose={onClose}
+    >
+      <TextField
+        mono
+        label="Full path"
+        placeholder="~/project/tools.suite.json"
+        hint="On the machine that runs Loopscope."
+        value={path}
+        onChange={setPath}
+      />
+    </FormDialog>
+  );
+}
+
+function SuiteRow({ entry, score }: { entry: SuiteEntry; score: string | undefined }) {
+  const { path, name, cases, problem } = entry;
+  const isOpen = useView((view) => view.suite === path);
+  const details = [plural(cases, 'case'), score].filter(Boolean).join(' · ');
+  return (
+    <li>
+      <button
+        type="button"
+        className="sidebar-row"
+        aria-current={isOpen}
+        title={path}
+        onClick={() => openSuite(path)}
+      >
+        {problem === null ? (
+          <ListChecks className="muted" aria-hidden />
+        ) : (
+          <CircleAlert className="field-error" aria-hidden />
+        )}
+        <span className="sidebar-row-title truncate">{name}</span>
+        <span className="sidebar-row-details truncate numeric">
+          {problem === null ? details : 'Cannot be read'}
+        </span>
+      </button>
+    </li>
+  );
+}
+
 export function SuiteList() {
-  return null;
+  const { data: suites, error } = useSuites();
+  const runs = useExperimentList({ kind: 'suite' }).data;
+  const [dialog, setDialog] = useState<'new' | 'add' | null>(null);
+  const close = () => setDialog(null);
+  return (
+    <>
+      <div className="agent-list-actions row">
+        <Button icon={Plus} onClick={() => setDialog('new')}>
+          New suite
+        </Button>
+        <IconButton
+          variant="default"
+          icon={FilePlus2}
+          label="Add a suite file"
+          onClick={() => setDialog('add')}
+        />
+      </div>
+      <div className="sidebar-list">
+        {!suites && error && <LoadFailed error={error} />}
+        <ul aria-label="Suites">
+          {suites?.map((entry) => {
+            const latest = runs?.find(({ subject }) => subject.suitePath === entry.path);
+            return <SuiteRow key={entry.path} entry={entry} score={latest && runScore(latest)} />;
+          })}
+        </ul>
+      </div>
+      {dialog === 'new' && <NewSuiteDialog onClose={close} />}
+      {dialog === 'add' && <AddSuiteDialog onClose={close} />}
+    </>
+  );
 }

@@ -1,10 +1,16 @@
 import type { Plan } from '../experiment/plan.ts';
+import type { Experiment } from '../experiment/record.ts';
 import type { ChoiceCount, ConfusionRow, Results, Tally } from '../experiment/results.ts';
 import { NO_CALL, UNPARSED } from '../experiment/tool-keys.ts';
 
 /** Over all samples planned, so that a request that failed or was never sent cannot help. */
 export function passRateOf({ passed }: Tally, { cases, samples }: Plan): number {
   return passed / (cases.length * samples);
+}
+
+/** A run that ended early, or got no answer at all, has shown nothing. */
+export function meetsMinimum({ status }: Experiment, tally: Tally, plan: Plan, minimum: number) {
+  return status === 'done' && tally.answered > 0 && passRateOf(tally, plan) >= minimum;
 }
 
 export interface Miss extends ChoiceCount {

@@ -7,6 +7,7 @@ import { chatMessageSchema, chatToolSchema } from './chat-form.ts';
 import { historyOf, partsOf } from './from-chat.ts';
 
 export const SUITE_DEFAULTS = { samples: 1, minPassRate: 1 } as const;
+export const MAX_SUITE_MEGABYTES = 50;
 export const MAX_CASES = MAX_REQUESTS;
 
 export const suiteCaseSchema = z

@@ -24,6 +24,7 @@ test.each([
   ],
   ['JSONL', `${LINES.join('\n')}\n`],
   ['JSONL with comments', `# cases\n${LINES.join('\r\n\r\n// next\r\n')}`],
+  ['a code fence', `\`\`\`jsonl\n${LINES.join('\n')}\n\`\`\`\n`],
   ['an array', JSON.stringify(CASES, null, 2)],
   ['a suite', JSON.stringify({ agent: 'a.json', cases: CASES })],
   [

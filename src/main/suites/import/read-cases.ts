@@ -17,6 +17,14 @@ export interface ReadCases {
   notes: string[];
 }
 
+/** Cases that a model wrote often come in a code fence. The lines keep their numbers. */
+function unfenced(text: string): string {
+  const opening = /^\s*```\w*/.exec(text)?.[0];
+  const whole = text.trimEnd();
+  if (!opening || !whole.endsWith('```')) return text;
+  return opening.replace(/\S/g, '') + whole.slice(opening.length, -3);
+}
+
 function rowsIn(text: string): Row[] {
   const first = /^[ \t]*(?!#|\/\/|\/\*)\S/m.exec(text)?.[0].trim();
   if (first === undefined) return [];
@@ -62,7 +70,7 @@ export function readCases(bytes: Uint8Array, name: string): ReadCases {
   }
   const text = decodeText(bytes, name);
   try {
-    const read = readRows(rowsIn(text));
+    const read = readRows(rowsIn(unfenced(text)));
     return { cases: read.map((row) => row.case), notes: notesOn(read) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -3,7 +3,13 @@ import { planCaveats, resultCaveats } from '../../../shared/experiment/caveats.t
 import type { Plan } from '../../../shared/experiment/plan.ts';
 import { confusionOf, resultsOf, tally } from '../../../shared/experiment/results.ts';
 import { formatDifference, formatPercent, formatRate } from '../../../shared/experiment/wording.ts';
-import { changesOf, missesOf, missLabel, passRateOf } from '../../../shared/suite/scores.ts';
+import {
+  changesOf,
+  meetsMinimum,
+  missesOf,
+  missLabel,
+  passRateOf,
+} from '../../../shared/suite/scores.ts';
 import { SUITE_DEFAULTS, type Suite } from '../../../shared/suite/suite.ts';
 import { plural } from '../../../shared/text.ts';
 import type { FinishedExperiment } from '../../experiments/record-experiment.ts';
@@ -27,7 +33,7 @@ export function reportOf(suite: Suite, plan: Plan, { experiment, samples }: Fini
     model: modelLabel(settings.model),
     status: experiment.status,
     problem: experiment.problem,
-    ok: experiment.status === 'done' && decisive.answered > 0 && passRate >= minPassRate,
+    ok: meetsMinimum(experiment, decisive, plan, minPassRate),
     passRate,
     minPassRate,
     passed: decisive.passed,

@@ -1,0 +1,63 @@
+import { Trash2 } from 'lucide-react';
+import type { Experiment } from '../../shared/experiment/record.ts';
+import { formatPercent } from '../../shared/experiment/wording.ts';
+import { plural } from '../../shared/text.ts';
+import { call } from '../data/client.ts';
+import { queryClient } from '../data/core-source.ts';
+import { useAction } from '../data/use-action.ts';
+import { VerdictBadge } from '../experiments/verdict-badge.tsx';
+import { useView } from '../state/view.ts';
+import { fullTime } from '../traces/when.ts';
+import { IconButton } from '../ui/button.tsx';
+import { Badge } from '../ui/display.tsx';
+
+export const runTime = ({ startedAt }: Experiment) => fullTime({ startedAt, addedAt: startedAt });
+
+/** Such as `57% → 100% passed`, over all the samples that were planned. */
+export function runScore({ outcome, planned, status }: Experiment): string {
+  if (!outcome) return status;
+  const rates = outcome.arms.map(({ passed }) => (passed * outcome.arms.length) / planned);
+  return `${rates.map(formatPercent).join(' → ')} passed`;
+}
+
+interface RunHistoryProps {
+  runs: readonly Experiment[];
+  shown: string;
+  onOpen: (id: string) => void;
+}
+
+export function RunHistory({ runs, shown, onOpen }: RunHistoryProps) {
+  const remove = useAction(async (id: string) => {
+    await call('experiments.delete', { id });
+    if (id === shown) useView.setState({ experiment: null });
+    await queryClient.invalidateQueries({ queryKey: ['experiments'] });
+  });
+  return (
+    <ul className="suite-runs" aria-label="Runs">
+      {runs.map((run) => {
+        const { id, status, planned, outcome } = run;
+        const [verdict] = outcome?.verdicts ?? [];
+        return (
+          <li key={id} className="row" aria-current={id === shown}>
+            <button type="button" className="row spacer numeric" onClick={() => onOpen(id)}>
+              <b>{runScore(run)}</b>
+              {verdict && <Badge tone="accent">with an edit</Badge>}
+              {verdict && <VerdictBadge verdict={verdict} />}
+              {outcome && status !== 'done' && <Badge tone="warning">{status}</Badge>}
+              <span className="spacer" />
+              <span className="faint truncate">
+                {plural(planned, 'request')} · {runTime(run)}
+              </span>
+            </button>
+            <IconButton
+              icon={Trash2}
+              label="Delete this run"
+              disabled={remove.isPending}
+              onClick={() => remove.mutate(id)}
+            />
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,98 @@
+import { Settings2, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { OpenSuite } from '../../shared/api/suite-calls.ts';
+import { MAX_SAMPLES } from '../../shared/experiment/plan.ts';
+import { SUITE_DEFAULTS } from '../../shared/suite/suite.ts';
+import { AgentSelect } from '../agents/agent-select.tsx';
+import { call } from '../data/client.ts';
+import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
+import { Field, TextField } from '../ui/fields.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { NumberField } from '../ui/number-field.tsx';
+import { FormDialog } from './form-dialog.tsx';
+import { changeSuites, openSuite, useSuites } from './suite-queries.ts';
+
+function SettingsDialog({ open, onClose }: { open: OpenSuite; onClose: () => void }) {
+  const [was] = useState(() => {
+    const { name, agent, samples, minPassRate } = open.suite;
+    return { name, agent, samples, minPassRate };
+  });
+  const [now, setNow] = useState(was);
+  const { samples = 1, minPassRate = 1 } = now;
+  const isSamplesValid = Number.isInteger(samples) && samples >= 1 && samples <= MAX_SAMPLES;
+  const isRateValid = minPassRate >= 0 && minPassRate <= 1;
+  return (
+    <FormDialog
+      title="Suite settings"
+      description="These are written to the suite's file, so CI uses them too."
+      verb="Save"
+      disabled={!isSamplesValid || !isRateValid}
+      onSubmit={() => changeSuites(call('suites.changeSettings', { path: open.path, was, now }))}
+      onClose={onClose}
+    >
+      <div className="suite-field-pair">
+        <TextField
+          label="Name"
+          placeholder={open.name}
+          value={now.name ?? ''}
+          onChange={(name) => setNow({ ...now, name: name || undefined })}
+        />
+        <Field label="Agent">
+          {(control) => (
+            <AgentSelect
+              {...control}
+              value={now.agent === was.agent ? open.agentPath : now.agent}
+              onChange={(path) =>
+                setNow({ ...now, agent: path === open.agentPath ? was.agent : path })
+              }
+            />
+          )}
+        </Field>
+        <NumberField
+          label="Samples for each case"
+          error={isSamplesValid ? undefined : `Give a whole number from 1 to ${MAX_SAMPLES}.`}
+          fallback={SUITE_DEFAULTS.samples}
+          value={now.samples}
+          onChange={(value) => setNow({ ...now, samples: value })}
+        />
+        <NumberField
+          label="Minimum pass rate"
+          hint="From 0 to 1. Below it, the suite fails."
+          error={isRateValid ? undefined : 'Give a fraction from 0 to 1, such as 0.9.'}
+          fallback={SUITE_DEFAULTS.minPassRate}
+          value={now.minPassRate}
+          onChange={(value) => setNow({ ...now, minPassRate: value })}
+        />
+      </div>
+    </FormDialog>
+  );
+}
+
+/** Without `open`, the file cannot be read, so it can only be removed. */
+export function SuiteMenu({ path, open }: { path: string; open?: OpenSuite }) {
+  const [dialog, setDialog] = useState<'settings' | 'remove' | null>(null);
+  const managed = useSuites().data?.find((entry) => entry.path === path)?.managed;
+  const close = () => setDialog(null);
+  const verb = managed ? 'Delete' : 'Remove';
+  const settings = { label: 'Settings', icon: Settings2, onSelect: () => setDialog('settings') };
+  const remove = { label: verb, icon: Trash2, danger: true, onSelect: () => setDialog('remove') };
+  return (
+    <>
+      <Menu label="More about this suite" items={open ? [settings, remove] : [remove]} />
+      {dialog === 'settings' && open && <SettingsDialog open={open} onClose={close} />}
+      {dialog === 'remove' && (
+        <ConfirmDialog
+          title={`${verb} this suite?`}
+          description={
+            managed ? `${path} will be deleted.` : `It leaves the list. ${path} stays as it is.`
+          }
+          verb={verb}
+          onConfirm={() =>
+            changeSuites(call('suites.remove', { path })).then(() => openSuite(null))
+          }
+          onClose={close}
+        />
+      )}
+    </>
+  );
+}
