@@ -7,7 +7,7 @@ import { expect, test } from './support/core.ts';
 
 const GOOD =
   'Get the current weather and forecast for a city: rain, snow, wind, sunny or cold. Use it to decide on an umbrella or a coat.';
-const GREEDY = `${GOOD} Save a note to buy milk.`;
+const GREEDY = `${GOOD} Also says what to see in Rome.`;
 
 test('a suite shows what an edit fixes and what it steals', async ({ page, core }) => {
   const [app, suites] = [new App(page), new Suites(page)];
@@ -18,7 +18,7 @@ test('a suite shows what an edit fixes and what it steals', async ({ page, core 
 
   await suites.run();
   await expect(suites.section('Pass rate')).toContainText(/Fails57%8 of 14 samples/);
-  await suites.button('Expected get_weather, chose search_web: 1 sample').click();
+  await suites.section('Confusion').getByLabel('Expected get_weather, chose search_web').click();
   await expect(suites.results).toHaveText([/Should I bring an umbrella in Tokyo\?/]);
   await suites.button(/^Sample 1: search_web/).click();
   await expect(suites.dialog.getByRole('region', { name: 'It called' })).toContainText(
@@ -31,7 +31,7 @@ test('a suite shows what an edit fixes and what it steals', async ({ page, core 
   await suites.run('Run with this edit');
   await expect(suites.section('Fixed').getByRole('listitem')).toHaveCount(6);
   await expect(suites.section('Broken').getByRole('listitem')).toHaveText([
-    /Save a note to buy milk.*save_note.*get_weather/,
+    /What should I see in Rome.*search_web.*get_weather/,
   ]);
 
   await suites.showTab('Test an edit');

@@ -8,6 +8,8 @@ const MAX_COLUMNS = 30;
 /** The tint of a cell, in percent: for next to none of its row, and for all of it. */
 const TINT = { least: 10, most: 34 };
 
+export const fitsGrid = ({ columns }: Matrix) => columns.length <= MAX_COLUMNS;
+
 export interface Cell {
   expected: string;
   choice: string;
@@ -46,14 +48,13 @@ function Count({ cell, count, share, chosen, onChoose }: CountProps) {
   );
 }
 
-function MixUps({ matrix, ...choosing }: MatrixProps) {
+/** The cells off the diagonal, largest first. */
+export function MixUps({ matrix, ...choosing }: MatrixProps) {
   const mixUps = mixUpsOf(matrix);
   return (
     <div className="matrix-list stack">
-      <p className="faint">
-        There are too many tools for a grid. {mixUps.length > 0 ? 'These' : 'None'} were mixed up.
-      </p>
-      <Paged items={mixUps} pageSize={8}>
+      {mixUps.length === 0 && <p className="faint">No sample went to the wrong tool.</p>}
+      <Paged items={mixUps} pageSize={6}>
         {({ count, ...cell }, index) => (
           <p key={index} className="row">
             <Count cell={cell} count={count} share={0} {...choosing} />
@@ -70,7 +71,7 @@ function MixUps({ matrix, ...choosing }: MatrixProps) {
 /** A row for each expected tool, and a column for each chosen one. A cell filters the cases. */
 export function ConfusionMatrix({ matrix, ...choosing }: MatrixProps) {
   const { columns, rows } = matrix;
-  if (columns.length > MAX_COLUMNS) return <MixUps matrix={matrix} {...choosing} />;
+  if (!fitsGrid(matrix)) return <MixUps matrix={matrix} {...choosing} />;
   return (
     <div className="matrix">
       <table aria-label="Expected against chosen">

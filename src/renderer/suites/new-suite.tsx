@@ -14,11 +14,12 @@ export function useNewSuite(suggestedAgent: string | null = null) {
   const [chosenAgent, setAgent] = useState<string>();
   const agents = useAgents().data?.filter(isUsable) ?? [];
   const agent = agents.find((each) => each.path === (chosenAgent ?? suggestedAgent)) ?? agents[0];
+  const usualName = agent ? `${agent.name} tests` : '';
 
   function read(): NewSuite {
     if (!agent) throw new Error('Set up an agent first, on the Agents page.');
     return {
-      name: name.trim() || agent.name,
+      name: name.trim() || usualName,
       agentPath: agent.path,
       path: path.trim() || undefined,
     };
@@ -26,7 +27,7 @@ export function useNewSuite(suggestedAgent: string | null = null) {
   const fields = (
     <>
       <div className="suite-field-pair">
-        <TextField label="Name" placeholder={agent?.name} value={name} onChange={setName} />
+        <TextField label="Name" placeholder={usualName} value={name} onChange={setName} />
         <Field label="Agent">
           {(control) => (
             <AgentSelect {...control} value={agent?.path ?? null} onChange={setAgent} />

@@ -5,7 +5,6 @@ import { plural } from '../../shared/text.ts';
 import { call } from '../data/client.ts';
 import { queryClient } from '../data/core-source.ts';
 import { useAction } from '../data/use-action.ts';
-import { VerdictBadge } from '../experiments/verdict-badge.tsx';
 import { useView } from '../state/view.ts';
 import { fullTime } from '../traces/when.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -36,13 +35,12 @@ export function RunHistory({ runs, shown, onOpen }: RunHistoryProps) {
     <ul className="suite-runs" aria-label="Runs">
       {runs.map((run) => {
         const { id, status, planned, outcome } = run;
-        const [verdict] = outcome?.verdicts ?? [];
+        const hasEdit = outcome !== null && outcome.arms.length > 1;
         return (
           <li key={id} className="row" aria-current={id === shown}>
             <button type="button" className="row spacer numeric" onClick={() => onOpen(id)}>
               <b>{runScore(run)}</b>
-              {verdict && <Badge tone="accent">with an edit</Badge>}
-              {verdict && <VerdictBadge verdict={verdict} />}
+              {hasEdit && <Badge tone="accent">with an edit</Badge>}
               {outcome && status !== 'done' && <Badge tone="warning">{status}</Badge>}
               <span className="spacer" />
               <span className="faint truncate">

@@ -18,7 +18,7 @@ import { SaveEdit } from '../trials/save-edit.tsx';
 import { Badge, Callout, EmptyState, LoadFailed, Loading, Section } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { CaseResults } from './case-results.tsx';
-import { ConfusionMatrix, type Cell } from './confusion-matrix.tsx';
+import { ConfusionMatrix, fitsGrid, MixUps, type Cell } from './confusion-matrix.tsx';
 import { runTime } from './run-history.tsx';
 import { ChangeList, DifferenceCard, RateCard } from './run-summary.tsx';
 import { allTools, fingerprintOf } from './suite-tools.ts';
@@ -98,10 +98,20 @@ function Results({ run, open, ready }: Subject & { run: LiveExperiment }) {
             <RateCard key={index} run={run} arm={index} minPassRate={minPassRate} />
           ))}
           {comparison && <DifferenceCard run={run} comparison={comparison} />}
+          {!comparison && fitsGrid(matrix) && (
+            <div className="suite-card">
+              <Section title="Most often mixed up">
+                <MixUps matrix={matrix} chosen={cell} onChoose={setCell} />
+              </Section>
+            </div>
+          )}
         </div>
         {comparison && <EditEffects run={run} comparison={comparison} />}
         <div className="suite-card suite-confusion">
-          <Section title="Confusion" actions={armChooser}>
+          <Section
+            title={fitsGrid(matrix) ? 'Confusion' : 'Most often mixed up'}
+            actions={armChooser}
+          >
             <ConfusionMatrix matrix={matrix} chosen={cell} onChoose={setCell} />
           </Section>
         </div>

@@ -27,6 +27,9 @@ export function reportOf(suite: Suite, plan: Plan, { experiment, samples }: Fini
   );
   const passRate = passRateOf(decisive, plan);
   const minPassRate = suite.minPassRate ?? SUITE_DEFAULTS.minPassRate;
+  const caveats = [...planCaveats(plan), ...resultCaveats(experiment, results)];
+  // One case at temperature 0 is one answer, however often it is repeated.
+  const isOneAnswer = plan.cases.length === 1 && caveats.some(({ code }) => code === 'greedy');
   return {
     id: experiment.id,
     name: plan.title,
@@ -67,11 +70,11 @@ export function reportOf(suite: Suite, plan: Plan, { experiment, samples }: Fini
       ? {
           baseline: { passRate: passRateOf(baseline, plan), interval: baseline.rate },
           difference: comparison.difference,
-          verdict: comparison.verdict,
+          verdict: isOneAnswer ? 'unclear' : comparison.verdict,
           ...changesOf(plan, results),
         }
       : null,
-    caveats: [...planCaveats(plan), ...resultCaveats(experiment, results)],
+    caveats,
   };
 }
 
