@@ -1,6 +1,7 @@
 import { FlaskConical } from 'lucide-react';
 import type { Step } from '../../shared/trace/step.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
+import { ForkButton } from '../debug/fork-button.tsx';
 import type { PaneProps } from '../state/pane.ts';
 import { KeepAsTestButton } from '../suites/keep-as-test.tsx';
 import { openTrial } from '../trials/open-trial.ts';
@@ -9,7 +10,7 @@ import { modelCallOf } from './model-call-of.ts';
 import { kindLabel } from './panel.tsx';
 
 /** What can be done with a decision: the model call's own, or the one behind a tool call. */
-export function StepActions({ trace, steps, step }: PaneProps & { step: Step }) {
+function DecisionActions({ trace, steps, step }: PaneProps & { step: Step }) {
   const modelCall = modelCallOf(step, steps);
   const firstCall = steps.find(({ parent, kind }) => parent === step.id && kind === 'tool');
   const { data } = useStepEvents(trace.id, firstCall ?? step, ['tool.requested']);
@@ -17,7 +18,7 @@ export function StepActions({ trace, steps, step }: PaneProps & { step: Step }) 
   const called = data?.[0]?.tool?.origin?.editKey;
   const tool = step.kind === 'tool' ? called : undefined;
   return (
-    <footer className="inspector-footer">
+    <>
       <Button
         icon={FlaskConical}
         title="Samples this decision without and with an edit. Runs no tool."
@@ -34,6 +35,15 @@ export function StepActions({ trace, steps, step }: PaneProps & { step: Step }) 
       {modelCall !== step && (
         <span className="faint">at {kindLabel(modelCall, steps).toLowerCase()}</span>
       )}
+    </>
+  );
+}
+
+export function StepActions(props: PaneProps & { step: Step }) {
+  return (
+    <footer className="inspector-footer">
+      <ForkButton traceId={props.trace.id} step={props.step.id} />
+      <DecisionActions {...props} />
     </footer>
   );
 }

@@ -2,6 +2,13 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { ApproveMode, FormatId } from '../../shared/agent/agent.ts';
 import { navigate, useView } from '../state/view.ts';
+import type { Choice } from '../ui/tabs.tsx';
+
+export const APPROVE_CHOICES: Choice<ApproveMode>[] = [
+  { value: 'safe', label: 'Ask unless read-only' },
+  { value: 'none', label: 'Ask for every call' },
+  { value: 'all', label: 'Never ask' },
+];
 
 interface ComposerState {
   agentPath: string | null;

@@ -1,6 +1,6 @@
 import { Bot, Braces, Play, ShieldQuestionMark } from 'lucide-react';
 import type { SubmitEvent } from 'react';
-import { AGENT_DEFAULTS, modelLabel, type ApproveMode } from '../../shared/agent/agent.ts';
+import { AGENT_DEFAULTS, modelLabel } from '../../shared/agent/agent.ts';
 import { plural } from '../../shared/text.ts';
 import { isUnsaved, openAgent } from '../agents/agent-actions.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
@@ -10,15 +10,8 @@ import { FORMAT_CHOICES } from '../agents/format-choices.ts';
 import { TextButton } from '../content/fold.tsx';
 import { Button } from '../ui/button.tsx';
 import { Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
-import type { Choice } from '../ui/tabs.tsx';
-import { chooseAgent, useComposer } from './composer-state.ts';
+import { APPROVE_CHOICES, chooseAgent, useComposer } from './composer-state.ts';
 import './composer.css';
-
-const APPROVE_CHOICES: Choice<ApproveMode>[] = [
-  { value: 'safe', label: 'Ask unless read-only' },
-  { value: 'none', label: 'Ask for every call' },
-  { value: 'all', label: 'Never ask' },
-];
 
 const focus = (element: HTMLElement | null) => element?.focus();
 

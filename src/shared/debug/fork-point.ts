@@ -24,7 +24,7 @@ function isBoundary(event: Recorded): boolean {
 }
 
 /** An approval or a pause stands for the call that it held up. */
-function anchorOf(steps: readonly Step[], id: string): Step {
+export function anchorOf(steps: readonly Step[], id: string): Step {
   const step = steps.find((candidate) => candidate.id === id);
   if (!step) throw new InputError('The trace has no such step.');
   const isWait = step.kind === 'approval' || step.kind === 'pause';
