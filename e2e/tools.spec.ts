@@ -139,6 +139,7 @@ test('tools are called by hand, and a change on the server is flagged', async ({
     await tools.field('traveller').fill('Ada');
     await tools.field('stops[0].nights').fill('3');
     await tools.field('Kind of payment').selectOption('kind: "invoice"');
+    await expect(tools.form.getByRole('alert')).toHaveText(['is required']);
     await tools.field('payment.company').fill('Acme');
     await tools.button('Send null for insured').click();
     await tools.field('labels').fill('{"team": "red"}');

@@ -84,6 +84,16 @@ test('a call can be cancelled, deleted or cut off, and a crash is its result', a
   expect((await call('catalogue.list', {})).connections).toEqual([]);
 });
 
+test('connecting to a server that never answers can be stopped', async () => {
+  const { call, folder, writeAgent } = await openCatalogue();
+  const args = ['-e', 'require("fs").writeFileSync("started", ""); process.stdin.resume()'];
+  const agentPath = await writeAgent({ mcpServers: { main: { command: process.execPath, args } } });
+  const connecting = call('catalogue.connect', { agentPath });
+  await expect.poll(() => existsSync(join(folder, 'started')), { timeout: 20_000 }).toBe(true);
+  await call('catalogue.disconnect', { agentPath });
+  expect(await connecting).toEqual([]);
+});
+
 test("a server's secret reaches neither the catalogue nor a call's trace", async () => {
   const { call, folder, home, writeAgent, ended } = await openCatalogue();
   const secret = `sk-${'0123456789'.repeat(8)}`;

@@ -1,3 +1,4 @@
+import { isByHand } from '../../shared/catalogue/entries.ts';
 import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { textOf, type Part } from '../../shared/trace/message.ts';
 import type { Step } from '../../shared/trace/step.ts';
@@ -120,12 +121,13 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
   const asked = useStepsAt(approvals);
   const parent = steps.find(({ id }) => id === step.parent);
   const { tool } = call;
+  const byHand = isByHand(call);
   return (
     <Panel>
       <Findings step={step} />
       <Section
-        title="What the model saw"
-        actions={tool && <EditButton tool={tool} onEditTool={onEditTool} />}
+        title={byHand ? "The server's definition" : 'What the model saw'}
+        actions={tool && !byHand && <EditButton tool={tool} onEditTool={onEditTool} />}
       >
         {tool ? (
           <div className="well stack">
@@ -139,9 +141,9 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
           <UnknownTool call={call} />
         )}
       </Section>
-      <ArgumentsSection title="What it sent" call={call} />
+      <ArgumentsSection title={byHand ? 'Arguments' : 'What it sent'} call={call} />
       <Section
-        title="What it got back"
+        title={byHand ? 'Result' : 'What it got back'}
         actions={
           ended && <CopyButton text={textOf(ended.message.parts)} label="Copy the message" />
         }

@@ -18,7 +18,7 @@ import { Segmented } from '../ui/tabs.tsx';
 import { CallResult } from './call-result.tsx';
 import { ConnectButtons, useConnections } from './connection.tsx';
 import { initialArguments } from './form/field-shapes.ts';
-import { SchemaForm, Violations } from './form/schema-form.tsx';
+import { marked, SchemaForm, Violations } from './form/schema-form.tsx';
 import { JsonInput } from './form/value-inputs.tsx';
 import { changeDraft, useToolDraft } from './tool-drafts.ts';
 import type { ToolRow } from './tool-rows.ts';
@@ -73,6 +73,7 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   const initial = useMemo(() => initialArguments(schema), [schema]);
   const args = draft.arguments ?? initial;
   const form = useRef<HTMLFormElement>(null);
+  const result = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<'form' | 'json'>('form');
   const [resets, setResets] = useState(0);
   const [wasTried, setTried] = useState(false);
@@ -80,16 +81,15 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   const connection = useConnections(agent).find((each) => each.server === server);
   const trace = useCallTrace(draft.callTrace);
   const check = useQuery({ ...checkQuery(row, args), placeholderData: keepPreviousData }).data;
-  // A field that has not been reached yet is not wrong.
-  const violations = (check?.violations ?? []).filter(
-    ({ keyword }) => wasTried || keyword !== 'required',
-  );
+  const all = check?.violations ?? [];
+  const violations = marked(all, wasTried);
   const warning = warningFor(row, agent);
 
   const send = useAction(async (confirmed: boolean) => {
     setConfirming(false);
     const request = { agentPath: agent.path, server, name, arguments: args, confirmed };
     changeDraft(row, { callTrace: (await call('catalogue.call', request)).id });
+    result.current?.scrollIntoView({ block: 'nearest' });
   });
   const proceed = () => (warning ? setConfirming(true) : send.mutate(false));
   const checkAndProceed = useAction(async () => {
@@ -132,7 +132,8 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
               schema={schema}
               value={args}
               onChange={setArguments}
-              violations={violations}
+              violations={all}
+              marksMissing={wasTried}
             />
           ) : (
             <>
@@ -182,13 +183,17 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
           </Button>
         </div>
       </form>
-      <Section title="Result">
-        {trace ? (
-          <CallResult trace={trace} />
-        ) : (
-          <p className="well absent">The result appears here, and each call is kept as a trace.</p>
-        )}
-      </Section>
+      <div ref={result} className="call-result">
+        <Section title="Result">
+          {trace ? (
+            <CallResult trace={trace} />
+          ) : (
+            <p className="well absent">
+              The result appears here, and each call is kept as a trace.
+            </p>
+          )}
+        </Section>
+      </div>
       {isConfirming && (
         <Dialog
           title={`Call ${name}?`}

@@ -38,9 +38,9 @@ export function predecessorOf(versions: readonly NumberedVersion[], version: Num
 /** The words that the model reads, with nothing escaped. */
 export function wordsOf({ definition, edit }: NumberedVersion): string {
   const { name, description = '', inputSchema } = definition;
-  const parameters = [...parameterDescriptions(inputSchema)].map(
-    ([key, text]) => `${key}: ${text}`,
-  );
+  const parameters = [...parameterDescriptions(inputSchema)]
+    .filter(([, text]) => text !== '')
+    .map(([key, text]) => `${key}: ${text}`);
   return [
     edit?.hidden ? `${name} (hidden from the model)` : name,
     description,

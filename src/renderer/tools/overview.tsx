@@ -49,7 +49,7 @@ function GroupLint({ rows, findings, titled }: LintedGroup & { titled: boolean }
     if (row) showTool(row, row.state === row.states[0] ? undefined : row.state.agentPath);
   }
   return (
-    <div className="tool-lint">
+    <div>
       {titled && first && <h2>{first.agent?.name ?? serverLabel(first.server)}</h2>}
       <LintPanel findings={findings} onShowTool={show} />
     </div>

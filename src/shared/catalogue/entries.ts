@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { toolEditSchema } from '../agent/agent.ts';
+import type { EventOf } from '../trace/event.ts';
 import { stepSchema } from '../trace/step.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
 
@@ -7,6 +8,9 @@ import { toolDefinitionSchema } from '../trace/tool.ts';
 export const UNKNOWN_SERVER = '';
 /** The call id of a call that a person made, not a model. */
 export const BY_HAND = 'by-hand';
+
+export const isByHand = ({ parent, callId }: EventOf<'tool.requested'>): boolean =>
+  parent === null && callId === BY_HAND;
 
 /** `name` is the server's name for the tool, whatever an edit calls it. */
 export const toolIdSchema = z.object({ server: z.string(), name: z.string() });

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { isJsonObject } from '../json.ts';
+import { canonicalJson } from '../catalogue/canonical-json.ts';
 import type { Decision } from '../trace/decision.ts';
 import { eventsOfType, type TraceEvent } from '../trace/event.ts';
 import { textOf } from '../trace/message.ts';
@@ -68,14 +68,7 @@ export const toolNamesOf = (choice: Choice) => callsOf(choice).map(({ name }) =>
 
 /** Equal for equal values, whatever the order of their keys and of parallel calls. */
 function keyOf(items: readonly unknown[]): string {
-  const sortKeys = (_: string, value: unknown) =>
-    isJsonObject(value)
-      ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return items
-    .map((item) => JSON.stringify(item, sortKeys))
-    .toSorted()
-    .join();
+  return items.map(canonicalJson).toSorted().join();
 }
 
 const toolsKey = (choice: Choice) => `${choice.decision?.kind} ${keyOf(toolNamesOf(choice))}`;

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Edits } from '../../../shared/agent/agent.ts';
 import { editOf } from '../../../shared/agent/offer-tools.ts';
-import { BY_HAND, UNKNOWN_SERVER } from '../../../shared/catalogue/entries.ts';
+import { isByHand, UNKNOWN_SERVER } from '../../../shared/catalogue/entries.ts';
 import { editToward } from '../../../shared/catalogue/version-edits.ts';
 import type { EventOf, TraceEvent } from '../../../shared/trace/event.ts';
 import { isOpen, type Step } from '../../../shared/trace/step.ts';
@@ -101,7 +101,7 @@ function putCall(
     version.tool,
     version.key,
     place.at,
-    Number(event.parent === null && event.callId === BY_HAND),
+    Number(isByHand(event)),
   );
   const wasOffered = db.get(
     `SELECT 1 FROM tool_sightings CROSS JOIN tool_set_members USING (tool_set)

@@ -61,26 +61,35 @@ export function listCalls(
   return rows.map((row) => ({ ...row, summary: JSON.parse(row.summary), byHand: row.byHand > 0 }));
 }
 
-export function listOffers(db: Database, tool: number): ToolOffer[] {
+function offersIn(db: Database, trace: number, tool: number): ToolOffer[] {
   const rows = db.all<Omit<ToolOffer, 'edit'> & { edit: string }>(
-    `WITH offers AS (
-       SELECT sighting.key, trace, step, iif(base IS NULL, '{}', body) AS edit,
-         dense_rank() OVER (ORDER BY trace DESC) AS recency,
-         row_number() OVER (PARTITION BY trace ORDER BY sighting.key) AS place
-       FROM tool_versions
-       JOIN tool_set_members ON version = tool_versions.key
-       JOIN tool_sightings AS sighting USING (tool_set)
-       WHERE tool = :tool AND kind = 'offered')
-     SELECT traces.id AS traceId, title, step, edit, summary ->> 'outcome' AS outcome,
-       (SELECT count(*) FROM steps AS earlier
-        WHERE earlier.trace = steps.trace AND earlier.summary ->> 'kind' = 'model'
-          AND earlier.summary ->> 'firstSeq' <= steps.summary ->> 'firstSeq') AS number
-     FROM offers
-     JOIN traces ON traces.key = offers.trace
-     JOIN steps ON steps.trace = offers.trace AND steps.id = step
-     WHERE recency <= :traces AND place <= :callsInATrace
-     ORDER BY recency, place`,
-    { tool, ...OFFERS },
+    `WITH model_calls AS MATERIALIZED (
+       SELECT id AS step, summary ->> 'outcome' AS outcome,
+         row_number() OVER (ORDER BY summary ->> 'firstSeq') AS number
+       FROM steps WHERE trace = :trace AND summary ->> 'kind' = 'model')
+     SELECT traces.id AS traceId, title, step, outcome, number, iif(base IS NULL, '{}', body) AS edit
+     FROM model_calls
+     CROSS JOIN tool_sightings USING (step)
+     CROSS JOIN tool_versions
+     CROSS JOIN tool_set_members USING (tool_set)
+     CROSS JOIN traces
+     WHERE trace = :trace AND kind = 'offered' AND tool = :tool AND version = tool_versions.key
+       AND traces.key = :trace
+     ORDER BY number LIMIT :limit`,
+    { trace, tool, limit: OFFERS.callsInATrace },
   );
   return rows.map((row) => ({ ...row, edit: JSON.parse(row.edit) }));
+}
+
+export function listOffers(db: Database, tool: number): ToolOffer[] {
+  // The plus keeps SQLite on the index by trace, where it can stop after the latest few.
+  const latest = db.all<{ trace: number }>(
+    `SELECT DISTINCT trace FROM tool_sightings
+     WHERE kind = 'offered' AND +tool_set IN (
+       SELECT tool_set FROM tool_versions JOIN tool_set_members ON version = key WHERE tool = ?)
+     ORDER BY trace DESC LIMIT ?`,
+    tool,
+    OFFERS.traces,
+  );
+  return latest.flatMap(({ trace }) => offersIn(db, trace, tool));
 }

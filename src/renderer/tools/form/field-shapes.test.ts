@@ -8,6 +8,7 @@ import {
   readNumber,
   shapeIndexFor,
   shapeLabel,
+  violationsOfShape,
 } from './field-shapes.ts';
 
 const object = (properties: JsonObject, required: string[] = []) => ({
@@ -72,6 +73,22 @@ test('a value finds its alternative', () => {
   ]);
   const values = [{ kind: 'dog', lives: 1 }, { lives: 1 }, 'Rex', {}, undefined];
   expect(values.map((value) => shapeIndexFor(shapes, value, ROOT, 1))).toEqual([1, 0, 2, 1, 1]);
+});
+
+test('only the complaints about the chosen alternative are shown', () => {
+  const at = (keyword: string, ...path: string[]) => ({
+    path: ['pet', ...path],
+    keyword,
+    message: '',
+  });
+  const ofOthers = [
+    at('enum', 'kind'),
+    at('required', 'tricks'),
+    at('additionalProperties', 'lives'),
+  ];
+  const all = [...ofOthers, at('type', 'lives'), at('type', 'lives'), at('oneOf')];
+  expect(violationsOfShape(all, 1, ROOT.$defs.cat, ROOT)).toEqual([at('type', 'lives')]);
+  expect(violationsOfShape([at('oneOf')], 1, ROOT.$defs.cat, ROOT)).toEqual([at('oneOf')]);
 });
 
 test('no number is sent with other digits than were typed', () => {

@@ -9,6 +9,7 @@ import {
 } from '../../../shared/catalogue/schema-shapes.ts';
 import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
 import { clip } from '../../../shared/text.ts';
+import type { Violation } from '../../../shared/trace/tool.ts';
 
 /** Required objects can recurse and fan out. Past this many, each waits to be added. */
 const MAX_INITIAL_OBJECTS = 30;
@@ -89,6 +90,29 @@ export function shapeLabel(shape: JsonObject, root: JsonObject): string {
   if (tag) return clip(`${tag[0]}: ${JSON.stringify(tag[1])}`, LABEL_LENGTH);
   if (names.length > 0) return clip(`{ ${names.join(', ')} }`, LABEL_LENGTH);
   return valuesOf(shape) ? 'one of a list' : String(shape.type ?? 'any');
+}
+
+/**
+ * When no alternative holds, the validator gives the complaints of them all. These are the ones
+ * that can be about this shape. `depth` is the length of the field's path.
+ */
+export function violationsOfShape(
+  violations: readonly Violation[],
+  depth: number,
+  shape: JsonObject,
+  root: JsonObject,
+): readonly Violation[] {
+  const properties = propertiesOf(shape);
+  const tags = new Map(tagsOf(shape, root));
+  const inner = violations.filter(({ path, keyword }) => {
+    if (path.length !== depth + 1) return path.length > depth;
+    const name = String(path[depth]);
+    if (keyword === 'required') return listOf(shape.required).includes(name);
+    if (keyword === 'additionalProperties') return !properties.has(name);
+    return !tags.has(name);
+  });
+  const distinct = new Map(inner.map((violation) => [JSON.stringify(violation), violation]));
+  return inner.length > 0 ? [...distinct.values()] : violations;
 }
 
 /** What a field holds before anything is typed. An optional one holds only its default. */

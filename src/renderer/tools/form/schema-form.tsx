@@ -15,6 +15,7 @@ import {
   kindOf,
   shapeIndexFor,
   shapeLabel,
+  violationsOfShape,
 } from './field-shapes.ts';
 import {
   ChoiceInput,
@@ -34,6 +35,8 @@ interface Place<Value = unknown> {
   onChange: (value: unknown) => void;
   /** Those at this path or under it. */
   violations: readonly Violation[];
+  /** Until a call is tried, a field that has not been reached is not wrong. */
+  marksMissing: boolean;
 }
 
 const nameOf = (path: Path) =>
@@ -41,10 +44,13 @@ const nameOf = (path: Path) =>
     .map((key, index) => (typeof key === 'number' ? `[${key}]` : index ? `.${key}` : key))
     .join('');
 
-function inside({ root, path, violations }: Place, key: string | number) {
+function inside({ root, path, violations, marksMissing }: Place, key: string | number) {
   const own = violations.filter((violation) => violation.path[path.length] === key);
-  return { root, path: [...path, key], violations: own };
+  return { root, path: [...path, key], violations: own, marksMissing };
 }
+
+export const marked = (list: readonly Violation[], marksMissing: boolean) =>
+  list.filter(({ keyword }) => marksMissing || keyword !== 'required');
 
 export function Violations({ list, from }: { list: readonly Violation[]; from: number }) {
   return list.map(({ path, message }, index) => (
@@ -115,7 +121,7 @@ function Leaf({ shape, ...input }: InputProps & { shape: JsonObject }) {
 }
 
 /** The alternative that the value has, and the control that changes it. */
-function useShape(schema: unknown, { root, path, value, onChange }: Place) {
+function useShape(schema: unknown, { root, path, value, onChange, violations: all }: Place) {
   const { shapes, nullable } = useMemo(() => fieldShapes(schema, root), [schema, root]);
   const [preferred, setPreferred] = useState(0);
   const index = shapeIndexFor(shapes, value, root, preferred);
@@ -132,7 +138,9 @@ function useShape(schema: unknown, { root, path, value, onChange }: Place) {
       onChange={choose}
     />
   );
-  return { shape: shapes[index] ?? shapes[0], nullable, chooser };
+  const shape = shapes[index] ?? shapes[0];
+  const violations = chooser || nullable ? violationsOfShape(all, path.length, shape, root) : all;
+  return { shape, nullable, chooser, violations };
 }
 
 interface SchemaFieldProps extends Place {
@@ -143,16 +151,19 @@ interface SchemaFieldProps extends Place {
   onRemove?: () => void;
 }
 
-function SchemaField({ label, schema, required, onRemove, ...place }: SchemaFieldProps) {
-  const { root, path, value, onChange, violations } = place;
-  const { shape, nullable, chooser } = useShape(schema, place);
+function SchemaField({ label, schema, required, onRemove, ...given }: SchemaFieldProps) {
+  const { root, path, value, onChange, marksMissing } = given;
+  const { shape, nullable, chooser, violations } = useShape(schema, given);
+  const place = { ...given, violations };
   const id = useId();
   const name = nameOf(path);
   const kind = kindOf(shape);
   const isNull = nullable && value === null;
   const isGroup = (kind === 'object' || kind === 'list') && canShow(shape, value);
   const isOpenGroup = isGroup && value !== undefined;
-  const own = violations.filter((each) => !isOpenGroup || each.path.length === path.length);
+  const own = marked(violations, marksMissing).filter(
+    (each) => !isOpenGroup || each.path.length === path.length,
+  );
   const remove = onRemove ?? (isOpenGroup && !required && (() => onChange(undefined)));
 
   function body(): ReactNode {
@@ -183,7 +194,7 @@ function SchemaField({ label, schema, required, onRemove, ...place }: SchemaFiel
         <label htmlFor={id} className="mono truncate">
           {label}
         </label>
-        {chooser || <span className="faint">{String(shape.type ?? '')}</span>}
+        {chooser || (typeof shape.type === 'string' && <span className="faint">{shape.type}</span>)}
         {required && !onRemove && <span className="faint">required</span>}
         <span className="spacer" />
         {nullable && (
@@ -209,24 +220,23 @@ function SchemaField({ label, schema, required, onRemove, ...place }: SchemaFiel
   );
 }
 
-interface SchemaFormProps {
+interface SchemaFormProps extends Pick<Place, 'violations' | 'marksMissing'> {
   schema: JsonObject;
   value: JsonObject;
   onChange: (value: JsonObject) => void;
-  violations: readonly Violation[];
 }
 
 /** The fields of a tool's arguments. The value is all its state, so it can be edited as JSON too. */
-export function SchemaForm({ schema, value, onChange, violations }: SchemaFormProps) {
+export function SchemaForm({ schema, value, onChange, ...marks }: SchemaFormProps) {
   const set = (next: unknown) => onChange(isJsonObject(next) ? next : {});
-  const place = { root: schema, path: [], value, onChange: set, violations };
-  const { shape, chooser } = useShape(schema, place);
+  const place = { root: schema, path: [], value, onChange: set, ...marks };
+  const { shape, chooser, violations } = useShape(schema, place);
   const isEmpty = propertiesOf(shape).size + Object.keys(value).length === 0;
   return (
     <div className="schema-form">
       {chooser}
       {isEmpty && <p className="absent">The schema names no parameters.</p>}
-      <Properties {...place} shape={shape} />
+      <Properties {...place} shape={shape} violations={violations} />
       <Violations list={violations.filter(({ path }) => path.length === 0)} from={0} />
     </div>
   );
