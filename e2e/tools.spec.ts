@@ -10,6 +10,7 @@ import { expect, test } from './support/core.ts';
 
 const EXAMPLE = 'Weather example';
 const BETTER = 'Get the weather in a city: rain, sun, and whether to bring an umbrella.';
+const WAIT = { name: 'wait', inputSchema: { type: 'object' }, annotations: { readOnlyHint: true } };
 
 const payment = (kind: string, detail: string) => ({
   type: 'object',
@@ -109,11 +110,15 @@ test('a tool is found, edited, taken home, reverted and sent to a trial', async 
     .getByRole('button', { name: /Model call 1/ })
     .click();
   await expect(page).toHaveURL(new RegExp(`page=trials&trace=${traceId}&step=`));
+  await expect(editor.sent).toContainText(BETTER);
 });
 
 test('tools are called by hand, and a change on the server is flagged', async ({ page, core }) => {
   const [app, tools] = [new App(page), new ToolsPage(page)];
-  const server = listedServer(core.folder, [bookTrip('Book a trip.', ['traveller', 'stops'])]);
+  const server = listedServer(core.folder, [
+    bookTrip('Book a trip.', ['traveller', 'stops']),
+    WAIT,
+  ]);
   const edits = { book_trip: { description: 'Book flights and hotels for a trip.' } };
   const agent = {
     name: 'Travel',
@@ -125,7 +130,7 @@ test('tools are called by hand, and a change on the server is flagged', async ({
   await app.open(core);
   await app.goTo('Tools');
   await tools.connect('Travel');
-  await expect(tools.names).toHaveText(['book_trip']);
+  await expect(tools.names).toHaveText(['book_trip', 'wait']);
   await tools.connect(EXAMPLE);
 
   await test.step('the form follows the schema, and marks what breaks it', async () => {
@@ -160,7 +165,10 @@ test('tools are called by hand, and a change on the server is flagged', async ({
   });
 
   await test.step('a breaking change is told, and so is the edit that it outdates', async () => {
-    server.define([bookTrip('Book a trip. Charges at once.', ['traveller', 'stops', 'payment'])]);
+    server.define([
+      bookTrip('Book a trip. Charges at once.', ['traveller', 'stops', 'payment']),
+      WAIT,
+    ]);
     await tools.connect('Travel', 'Reconnect');
     const [change, outdated] = [
       tools.region('Change on the server'),
@@ -175,10 +183,9 @@ test('tools are called by hand, and a change on the server is flagged', async ({
     await expect(change.or(outdated)).toHaveCount(0);
   });
 
-  await test.step('a slow call shows progress, and can be cancelled', async () => {
-    await tools.open('build_climate_report', 'Call by hand');
-    await tools.field('city').fill('Tokyo');
-    await tools.field('city').press('Enter');
+  await test.step('an endless call shows progress, and can be cancelled', async () => {
+    await tools.open('wait', 'Call by hand');
+    await tools.button('Call').click();
     await expect(tools.result.getByRole('progressbar')).toBeVisible();
     await tools.button('Cancel').click();
     await expect(tools.result.getByRole('status').first()).toHaveText('Cancelled');

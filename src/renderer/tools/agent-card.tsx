@@ -20,7 +20,7 @@ export function AgentCard({ agent, label, rows, costs }: AgentCardProps) {
   const facts = [
     offered.length > 0
       ? plural(offered.length, 'tool')
-      : Object.keys(agent.agent.mcpServers ?? {}).join(', '),
+      : `${plural(Object.keys(agent.agent.mcpServers ?? {}).length, 'server')}, no tools listed yet`,
     tokens > 0 && `${formatTokens(tokens)} in each request`,
   ];
   return (

@@ -1,6 +1,6 @@
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import { Play, Plug, Square } from 'lucide-react';
-import { useMemo, useRef, useState, type SubmitEvent } from 'react';
+import { useEffect, useMemo, useRef, useState, type SubmitEvent } from 'react';
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 import { isLive } from '../../shared/trace/summary.ts';
 import { hintsOf } from '../../shared/trace/tool.ts';
@@ -76,7 +76,8 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   const result = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<'form' | 'json'>('form');
   const [resets, setResets] = useState(0);
-  const [wasTried, setTried] = useState(false);
+  const [refusals, setRefusals] = useState(0);
+  const wasTried = refusals > 0;
   const [isConfirming, setConfirming] = useState(false);
   const connection = useConnections(agent).find((each) => each.server === server);
   const trace = useCallTrace(draft.callTrace);
@@ -84,6 +85,11 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   const all = check?.violations ?? [];
   const violations = marked(all, wasTried);
   const warning = warningFor(row, agent);
+
+  useEffect(() => {
+    if (refusals > 0)
+      form.current?.querySelector('[role=alert]')?.scrollIntoView({ block: 'center' });
+  }, [refusals]);
 
   const send = useAction(async (confirmed: boolean) => {
     setConfirming(false);
@@ -95,7 +101,7 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   const checkAndProceed = useAction(async () => {
     const checked = await queryClient.fetchQuery(checkQuery(row, args));
     if (checked.violations.length === 0) proceed();
-    else setTried(true);
+    else setRefusals((count) => count + 1);
   });
   const cancel = useAction((id: string) => call('runs.cancel', { id }));
   const isRunning = trace ? isLive(trace) : false;
@@ -107,7 +113,7 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
   }
   function reset() {
     changeDraft(row, { arguments: undefined });
-    setTried(false);
+    setRefusals(0);
     setResets(resets + 1);
   }
   const setArguments = (next: JsonObject) => changeDraft(row, { arguments: next });

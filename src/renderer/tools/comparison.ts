@@ -41,11 +41,7 @@ export function wordsOf({ definition, edit }: NumberedVersion): string {
   const parameters = [...parameterDescriptions(inputSchema)]
     .filter(([, text]) => text !== '')
     .map(([key, text]) => `${key}: ${text}`);
-  return [
-    edit?.hidden ? `${name} (hidden from the model)` : name,
-    description,
-    parameters.join('\n'),
-  ]
+  return [edit?.hidden ? `${name} (hidden from the model)` : name, description, ...parameters]
     .join('\n\n')
     .trimEnd();
 }

@@ -68,28 +68,30 @@ function Properties({ shape, ...place }: Place<JsonObject> & { shape: JsonObject
     const entries = names.map((each) => [each, each === name ? value : values.get(each)]);
     place.onChange(Object.fromEntries(entries.filter(([, kept]) => kept !== undefined)));
   }
-  return names.map((name) => (
-    <SchemaField
-      key={name}
-      {...inside(place, name)}
-      label={name}
-      schema={schemas.get(name)}
-      required={required.includes(name)}
-      value={values.get(name)}
-      onChange={(value) => set(name, value)}
-    />
-  ));
+  const isOptional = (name: string) => Number(!required.includes(name));
+  return names
+    .toSorted((a, b) => isOptional(a) - isOptional(b))
+    .map((name) => (
+      <SchemaField
+        key={name}
+        {...inside(place, name)}
+        label={name}
+        schema={schemas.get(name)}
+        required={required.includes(name)}
+        value={values.get(name)}
+        onChange={(value) => set(name, value)}
+      />
+    ));
+}
+
+function newItem({ items }: JsonObject, root: JsonObject): unknown {
+  const [first] = fieldShapes(items, root).shapes;
+  return initialValue(first, root, true) ?? (kindOf(first) === 'text' ? '' : undefined);
 }
 
 function Items({ shape, ...place }: Place<unknown[]> & { shape: JsonObject }) {
   const { root, path, value: items, onChange } = place;
-  const add = () => {
-    const [first] = fieldShapes(shape.items, root).shapes;
-    onChange([
-      ...items,
-      initialValue(first, root, true) ?? (first.type === 'string' ? '' : undefined),
-    ]);
-  };
+  const add = () => onChange([...items, newItem(shape, root)]);
   return (
     <>
       <Paged items={items}>
@@ -177,7 +179,8 @@ function SchemaField({ label, schema, required, onRemove, ...given }: SchemaFiel
       );
     }
     if (isGroup) {
-      const add = () => onChange(initialValue(shape, root, true));
+      const add = () =>
+        onChange(kind === 'list' ? [newItem(shape, root)] : initialValue(shape, root, true));
       return (
         <Button variant="quiet" icon={Plus} aria-label={`Add ${name}`} onClick={add}>
           Add
@@ -211,7 +214,7 @@ function SchemaField({ label, schema, required, onRemove, ...given }: SchemaFiel
       </div>
       {!onRemove && typeof shape.description === 'string' && shape.description !== '' && (
         <div className="field-hint">
-          <TextBlock text={shape.description} lines={2} prose />
+          <TextBlock text={shape.description} lines={4} prose />
         </div>
       )}
       {body()}
