@@ -64,6 +64,11 @@ export function csvRows(text: string): Row[] {
     .filter((line) => line.cells.some(Boolean) && !isComment(line))
     .filter(({ cells }) => names.some((name, column) => name !== cells[column]))
     .map(({ line, cells }) => {
+      if (all[line - 1]?.startsWith('# ')) {
+        throw new InputError(
+          `line ${line}: this could be a comment or a case. Remove it, or put quotation marks around its first cell`,
+        );
+      }
       if (cells.slice(names.length).some(Boolean)) {
         throw new InputError(
           `line ${line}: it has ${cells.length} cells, but the header has ${names.length}. Put quotation marks around a cell that holds ${JSON.stringify(delimiter)}`,

@@ -71,6 +71,7 @@ test('keeps ids, contexts and tools, and says what it left out', () => {
 
 test.each([
   ['', 'it has no cases'],
+  ['prompt,expect\n# rain, snow\nHi,', 'line 2: this could be a comment or a case'],
   ['a,b\n1,2', 'line 1: no header names'],
   ['prompt,expect\n"two\r\nlines",a\n\nRain, or not?,b', 'line 5: it has 3 cells'],
   ['Title\nprompt,expect\nok,a\n"open,b\nmore,c', 'line 4: a quotation mark is never closed'],
