@@ -40,7 +40,7 @@ function EditEffects({ run, comparison }: { run: LiveExperiment; comparison: Com
       plan={{ ...plan, tools }}
       baseline={baseline}
       arm={arm}
-      result={`In the suite ${plan.title}, it fixed ${plural(fixed.length, 'case')} and broke ${broken.length}.`}
+      note={`In the suite ${plan.title}, it fixed ${plural(fixed.length, 'case')} and broke ${broken.length}.`}
       isProven={comparison.verdict === 'better' && broken.length === 0}
     />
   );
