@@ -1,3 +1,5 @@
+import type { Quote } from '../../shared/findings/evidence.ts';
+import type { Explained } from '../../shared/findings/explain.ts';
 import { clip, formatDuration, formatTokens, plural } from '../../shared/text.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
 import type { Report } from '../../shared/trace/report.ts';
@@ -18,14 +20,48 @@ const MARKS: Record<StepStatus | TraceStatus, [Style, string]> = {
 
 const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'dim' };
 
-export function findingLine(
-  { severity, code, message }: Finding,
-  stream?: NodeJS.WriteStream,
-): string {
-  return `${styled(SEVERITY_STYLES[severity], `${severity} ${code}`, stream)}: ${printable(message)}`;
+function findingName({ severity, code, guess }: Finding, stream?: NodeJS.WriteStream): string {
+  const name = styled(SEVERITY_STYLES[severity], printable(`${severity} ${code}`), stream);
+  return guess ? `${name} (a guess)` : name;
 }
 
-export function stepLines(step: Step, stream?: NodeJS.WriteStream): string {
+export function findingLine(finding: Finding, stream?: NodeJS.WriteStream): string {
+  return `${findingName(finding, stream)}: ${printable(finding.message)}`;
+}
+
+function quoteLine({ before, match, after }: Quote): string {
+  const flat = (text: string) => printable(text.replace(/\s+/g, ' '));
+  // The marks are for a pipe, which gets no bold.
+  const marked = match && styled('bold', `»${flat(match)}«`);
+  return styled('dim', flat(before)) + marked + styled('dim', flat(after));
+}
+
+function placeOf(id: string | null, steps: readonly Step[]): string {
+  const step = steps.find((candidate) => candidate.id === id);
+  if (step?.kind !== 'model') return printable(step?.label ?? 'the whole run');
+  return `model call ${steps.filter(({ kind }) => kind === 'model').indexOf(step) + 1}`;
+}
+
+function explainedLines(finding: Explained, steps: readonly Step[]): string {
+  const evidence = finding.evidence.map(({ step, label, quote }) => {
+    const isElsewhere = step !== null && step !== finding.step;
+    const shown = [isElsewhere && placeOf(step, steps), quote && quoteLine(quote)];
+    return `${printable(label)}: ${shown.filter(Boolean).join(', ')}`;
+  });
+  const lines = [
+    ...findingLine(finding).split('\n'),
+    `At: ${placeOf(finding.step, steps)}`,
+    ...evidence,
+    `To do: ${finding.advice}`,
+  ];
+  return lines.join('\n    ');
+}
+
+export function stepLines(
+  step: Step,
+  stream?: NodeJS.WriteStream,
+  findingText = findingLine,
+): string {
   const { kind, label, outcome, status, startedAt, endedAt } = step;
   const isTimed = kind !== 'user' && startedAt !== null && endedAt !== null;
   const head = [
@@ -37,7 +73,7 @@ export function stepLines(step: Step, stream?: NodeJS.WriteStream): string {
   const repeatsFinding = status === 'error' && step.findings.length > 0;
   const details = [
     ...(outcome && !repeatsFinding ? [styled('dim', `→ ${clip(outcome, 100)}`, stream)] : []),
-    ...step.findings.map((finding) => findingLine(finding, stream)),
+    ...step.findings.map((finding) => findingText(finding, stream)),
   ];
   return [head.join(' ').trimEnd(), ...details.flatMap((detail) => detail.split('\n'))].join(
     `\n${' '.repeat(12)}`,
@@ -68,10 +104,9 @@ export function runFindings({ findings }: Report): Finding[] {
 export function traceText(trace: TraceSummary, steps: readonly Step[], report: Report): string {
   return [
     `${styled('bold', trace.title)}\n${styled('dim', totalsLine(trace))}`,
-    steps.map((step) => stepLines(step)).join('\n'),
-    runFindings(report)
-      .map((finding) => findingLine(finding))
-      .join('\n'),
+    steps.map((step) => stepLines(step, undefined, findingName)).join('\n'),
+    report.findings.length > 0 && styled('bold', plural(report.findings.length, 'finding')),
+    ...report.findings.map((finding) => explainedLines(finding, steps)),
     printable(report.answer ?? ''),
   ]
     .filter(Boolean)
@@ -88,6 +123,8 @@ export function listingLines({
   startedAt,
   addedAt,
   match,
+  errors,
+  warnings,
 }: TraceListing): string {
   const [style, mark] = MARKS[status];
   const line = [
@@ -95,6 +132,8 @@ export function listingLines({
     styled('dim', timeFormat.format(startedAt ?? addedAt)),
     styled(style, `${mark} ${status.padEnd(11)}`),
     printable(clip(title, 80)),
+    ...(errors > 0 ? [styled('red', plural(errors, 'error'))] : []),
+    ...(warnings > 0 ? [styled('yellow', plural(warnings, 'warning'))] : []),
   ].join('  ');
   if (!match) return line;
   return `${line}\n  ${styled('dim', match.before)}${styled('bold', match.match)}${styled('dim', match.after)}`;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { InputError } from '../../shared/errors.ts';
+import { severitySchema } from '../../shared/trace/decision.ts';
 import { dataFolder } from '../data-folder.ts';
 import { VERSION } from '../version.ts';
 import { addDebugCommands } from './debug-commands.ts';
@@ -63,6 +64,13 @@ export function createProgram(): Command {
 
   command('ls', 'list traces, newest first', 'ls --search umbrella')
     .option('--search <text>', 'only traces that have all these words')
+    .option('--finding <code>', 'only traces that have a finding with this code')
+    .addOption(
+      new Option(
+        '--severity <level>',
+        'only traces that have a finding this bad, or worse',
+      ).choices(severitySchema.options),
+    )
     .option('--limit <count>', 'how many to list', wholeNumber(1), DEFAULT_LIST_LIMIT)
     .option('--json', 'print an array')
     .action(list);
@@ -92,7 +100,7 @@ export function createProgram(): Command {
 
   command(
     'reindex',
-    'rebuild steps, totals and the search index from the events',
+    'rebuild steps, findings, totals and the search index from the events',
     'reindex',
   ).action(reindex);
 

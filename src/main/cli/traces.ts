@@ -1,5 +1,9 @@
+import type { FindingQuery } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
+import { FINDING_KINDS } from '../../shared/findings/kinds.ts';
+import { nearestName } from '../../shared/findings/nearest-name.ts';
 import { plural } from '../../shared/text.ts';
+import { severitySchema } from '../../shared/trace/decision.ts';
 import { eventsOfType } from '../../shared/trace/event.ts';
 import type { Report } from '../../shared/trace/report.ts';
 import { MAX_TRACE_FILE_BYTES } from '../../shared/trace/trace-file.ts';
@@ -13,18 +17,32 @@ interface Output {
   json?: boolean;
 }
 
+/** A mistyped code would list nothing, which a script could take for a clean record. */
+async function requireCode(store: Store, code: string): Promise<void> {
+  const codes = [...FINDING_KINDS.keys(), ...(await store.findingCodes()).map((each) => each.code)];
+  if (codes.includes(code)) return;
+  if (severitySchema.safeParse(code).success) {
+    throw new InputError(`"${code}" is a severity. Use --severity ${code}.`);
+  }
+  const nearest = nearestName(code, codes);
+  const hint = nearest
+    ? `Did you mean ${nearest}?`
+    : `The codes are ${[...new Set(codes)].toSorted().join(', ')}.`;
+  throw new InputError(`No finding has the code "${code}". ${hint}`);
+}
+
 export async function list({
-  search,
-  limit,
   json,
-}: Output & { search?: string; limit: number }): Promise<void> {
-  const traces = await withStore((store) => store.list({ search, limit, offset: 0 }));
+  ...query
+}: Output & FindingQuery & { search?: string; limit: number }): Promise<void> {
+  const traces = await withStore(async (store) => {
+    if (query.finding !== undefined) await requireCode(store, query.finding);
+    return store.list({ ...query, offset: 0 });
+  });
   if (json) printJson(traces);
   else if (traces.length > 0) print(traces.map(listingLines).join('\n'));
-  else
-    tell(
-      search ? 'No trace matches.' : 'No traces yet. Record one with "loopscope run AGENT PROMPT".',
-    );
+  else if (query.search || query.finding || query.severity) tell('No trace matches.');
+  else tell('No traces yet. Record one with "loopscope run AGENT PROMPT".');
 }
 
 async function requestBody(store: Store, id: string, callNumber: number): Promise<string> {

@@ -27,6 +27,7 @@ export function createHandlers(services: Services): Handlers {
     ...suiteHandlers(services),
 
     'traces.list': (query) => store.list(query),
+    'traces.findingCodes': () => store.findingCodes(),
     'traces.get': ({ id }) => store.find(id),
     'traces.steps': (query) => store.changedSteps(query),
     'traces.events': ({ id, ...query }) => store.events(id, query),

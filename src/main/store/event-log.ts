@@ -6,7 +6,7 @@ import {
   type Recorded,
   type TraceEvent,
 } from '../../shared/trace/event.ts';
-import { EMPTY_TOTALS, foldStep, foldTotals } from '../../shared/trace/fold.ts';
+import { EMPTY_TOTALS, foldEvent } from '../../shared/trace/fold.ts';
 import { packEvent, unpackEvent } from '../../shared/trace/packing.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceTotals } from '../../shared/trace/summary.ts';
@@ -14,6 +14,7 @@ import { catalogueEvent, uncatalogueTrace } from './catalogue/sightings.ts';
 import { noteChange } from './changes.ts';
 import { contentByRef, holdContent } from './contents.ts';
 import type { Database } from './database.ts';
+import { findStep, tableLedger } from './ledger.ts';
 import { indexEvent, unindexEvents } from './search.ts';
 import { requireTrace, setOwner, totalsOf, type TraceRow } from './traces.ts';
 
@@ -22,15 +23,6 @@ export const ALL_ROWS = -1;
 const REBUILD_PAGE_SIZE = 50;
 
 export type EventQuery = Omit<CallArguments<'traces.events'>, 'id'>;
-
-export function findStep(db: Database, traceKey: number, id: string | null): Step | undefined {
-  const row = db.get<{ summary: string }>(
-    'SELECT summary FROM steps WHERE trace = ? AND id = ?',
-    traceKey,
-    id,
-  );
-  return row && JSON.parse(row.summary);
-}
 
 function editsInForce(db: Database, trace: TraceRow, seq: number): Edits {
   const started = db.get<{ seq: number }>(
@@ -47,24 +39,14 @@ function editsInForce(db: Database, trace: TraceRow, seq: number): Edits {
 function derive(db: Database, trace: TraceRow, totals: TraceTotals, event: Recorded): TraceTotals {
   const traceKey = trace.key;
   const before = findStep(db, traceKey, stepIdOf(event));
-  const after = foldStep(before, event);
-  if (after) {
-    db.run(
-      `INSERT INTO steps (trace, id, last_seq, summary) VALUES (?, ?, ?, ?)
-       ON CONFLICT DO UPDATE SET last_seq = excluded.last_seq, summary = excluded.summary`,
-      traceKey,
-      after.id,
-      after.lastSeq,
-      JSON.stringify(after),
-    );
-  }
   indexEvent(db, traceKey, event);
   // A call that a fork inherited is counted in its parent.
   if (event.seq > (totals.fork?.lastSeq ?? 0)) {
     const readEdits = () => editsInForce(db, trace, event.seq);
     catalogueEvent(db, event, before, { trace, readEdits });
   }
-  return foldTotals(totals, event, before, after);
+  const readEvent = (seq: number) => readEvents(db, trace, { afterSeq: seq - 1, limit: 1 });
+  return foldEvent(tableLedger(db, { traceKey, seq: event.seq, readEvent }), totals, event);
 }
 
 function saveTotals(db: Database, trace: TraceRow, totals: TraceTotals): void {
@@ -120,13 +102,16 @@ export function packedEvents(db: Database, trace: TraceRow, limit = ALL_ROWS): s
     .map((row) => row.packed);
 }
 
+/** One event can change several steps. A page holds them all, even past its limit. */
 export function readSteps(db: Database, trace: TraceRow, afterSeq = 0, limit = ALL_ROWS): Step[] {
   return db
     .all<{ summary: string }>(
-      'SELECT summary FROM steps WHERE trace = ? AND last_seq > ? ORDER BY last_seq LIMIT ?',
-      trace.key,
-      afterSeq,
-      limit,
+      `SELECT summary FROM steps WHERE trace = :trace AND last_seq > :afterSeq AND last_seq <= (
+         SELECT max(last_seq) FROM (
+           SELECT last_seq FROM steps WHERE trace = :trace AND last_seq > :afterSeq
+           ORDER BY last_seq LIMIT :limit))
+       ORDER BY last_seq`,
+      { trace: trace.key, afterSeq, limit },
     )
     .map((row) => JSON.parse(row.summary));
 }
@@ -146,9 +131,10 @@ export function interruptRun(db: Database, id: string): void {
   ]);
 }
 
-/** Makes the steps, the totals, the search index and the tools' figures anew from the events. */
+/** Makes the steps, the findings, the totals, the search index and the tools' figures anew from the events. */
 export function rebuildTrace(db: Database, trace: TraceRow): void {
   db.run('DELETE FROM steps WHERE trace = ?', trace.key);
+  db.run('DELETE FROM finding_memory WHERE trace = ?', trace.key);
   unindexEvents(db, trace.key);
   uncatalogueTrace(db, trace.key);
   let totals = EMPTY_TOTALS;

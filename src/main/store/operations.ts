@@ -8,7 +8,6 @@ import { openDatabase } from './database.ts';
 import {
   ALL_ROWS,
   appendEvents,
-  findStep,
   interruptRun,
   readEvents,
   readSteps,
@@ -17,11 +16,13 @@ import {
 } from './event-log.ts';
 import { experimentOperations } from './experiments.ts';
 import { forkTrace, type NewFork } from './forks.ts';
+import { findStep } from './ledger.ts';
 import { Owners } from './owners.ts';
 import { settingOperations } from './settings.ts';
 import { suiteOperations } from './suite-files.ts';
 import {
   deleteTrace,
+  findingCodes,
   findTrace,
   insertTrace,
   listTraces,
@@ -69,6 +70,7 @@ export function openOperations(home: string) {
     ...settingOperations(db),
 
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
+    findingCodes: () => findingCodes(db),
     find(id: string) {
       const trace = findTrace(db, id);
       return trace ? summaryOf(trace) : null;

@@ -1,5 +1,6 @@
-import type { CallArguments } from '../../shared/api/contract.ts';
+import type { CallArguments, FindingQuery } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
+import { severitySchema } from '../../shared/trace/decision.ts';
 import { EMPTY_TOTALS } from '../../shared/trace/fold.ts';
 import type { TraceListing, TraceSummary, TraceTotals } from '../../shared/trace/summary.ts';
 import { dropUnusedTools } from './catalogue/versions.ts';
@@ -65,17 +66,43 @@ export function ownedTraces(db: Database): TraceRow[] {
   return db.all(`${SELECT_TRACES} WHERE owner IS NOT NULL`);
 }
 
+const COUNTS = `json_each(totals, '$.findingCounts')`;
+
+function havingFinding({ finding, severity }: FindingQuery): { sql: string; values: string[] } {
+  const tests: [sql: string, value: string][] = [];
+  if (finding !== undefined) tests.push([`value ->> 'code' = ?`, finding]);
+  if (severity !== undefined) {
+    const { options } = severitySchema;
+    const asBad = options.slice(0, options.indexOf(severity) + 1);
+    tests.push([`instr(?, value ->> 'severity')`, asBad.join()]);
+  }
+  const where = tests.map(([sql]) => sql).join(' AND ');
+  return {
+    sql: where ? `EXISTS (SELECT 1 FROM ${COUNTS} WHERE ${where})` : 'TRUE',
+    values: tests.map(([, value]) => value),
+  };
+}
+
+export function findingCodes(db: Database): { code: string; traces: number }[] {
+  return db.all(
+    `SELECT value ->> 'code' AS code, count(DISTINCT traces.key) AS traces
+     FROM traces, ${COUNTS} GROUP BY code ORDER BY code`,
+  );
+}
+
 export function listTraces(
   db: Database,
-  { search = '', limit, offset }: CallArguments<'traces.list'>,
+  { search = '', limit, offset, ...query }: CallArguments<'traces.list'>,
 ): TraceListing[] {
   const terms = parseSearch(search);
   // Punctuation is not indexed, so a search for nothing else looks in the titles.
   const filter =
     terms.length > 0 ? matchingTraces(terms) : { sql: 'instr(title, ?)', values: [search.trim()] };
+  const found = havingFinding(query);
   const rows = db.all<TraceRow>(
-    `${SELECT_TRACES} WHERE ${filter.sql} ORDER BY key DESC LIMIT ? OFFSET ?`,
+    `${SELECT_TRACES} WHERE ${filter.sql} AND ${found.sql} ORDER BY key DESC LIMIT ? OFFSET ?`,
     ...filter.values,
+    ...found.values,
     limit,
     offset,
   );

@@ -42,7 +42,7 @@ function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
     [rows, selected],
   );
   const live = isLive(trace);
-  const opening = useMemo(() => openingStep(steps, live), [steps, live]);
+  const opening = useMemo(() => openingStep(steps, trace), [steps, trace]);
   const automatic = !playing && selected === opening?.id;
   const follow = useFollow({ list, selectedIndex, automatic, growing: live || playing });
   const items = list.getVirtualItems();

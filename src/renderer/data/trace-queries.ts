@@ -48,7 +48,7 @@ function useGrowing<Item>({ key, lastSeq, readAfter, seqOf, merge }: Growth<Item
         if (last === undefined) break;
         items = merge(items, page);
         cursor = seqOf(last);
-        more = page.length === MAX_PAGE_SIZE;
+        more = page.length >= MAX_PAGE_SIZE;
       }
       return { items, cursor: Math.max(cursor, lastSeq) };
     },

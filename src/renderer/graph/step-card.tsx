@@ -1,16 +1,9 @@
-import { CircleAlert, RotateCw, TriangleAlert } from 'lucide-react';
+import { RotateCw } from 'lucide-react';
 import { memo } from 'react';
-import { plural } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
+import { FindingBadge } from '../findings/finding-marks.tsx';
 import { isAnswer, type Nested } from '../playback/step-tree.ts';
-import {
-  activityOf,
-  countFindings,
-  countRetries,
-  durationOf,
-  titleOf,
-  tokensOf,
-} from '../playback/step-words.ts';
+import { activityOf, countRetries, durationOf, titleOf, tokensOf } from '../playback/step-words.ts';
 import { Badge } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { AnswerText } from './answer-text.tsx';
@@ -25,9 +18,7 @@ interface CardProps extends StateProps {
   traceId: string;
 }
 
-function Flags({ state }: { state: Step }) {
-  const errors = countFindings(state, 'error');
-  const warnings = countFindings(state, 'warning');
+function Flags({ state, named }: { state: Step; named?: boolean }) {
   return (
     <>
       {state.retries.length > 0 && (
@@ -35,16 +26,7 @@ function Flags({ state }: { state: Step }) {
           {state.retries.length}
         </Badge>
       )}
-      {warnings > 0 && (
-        <Badge tone="warning" icon={TriangleAlert} title={plural(warnings, 'warning')}>
-          {warnings}
-        </Badge>
-      )}
-      {errors > (state.status === 'error' ? 1 : 0) && (
-        <Badge tone="failure" icon={CircleAlert} title={plural(errors, 'error')}>
-          {errors}
-        </Badge>
-      )}
+      <FindingBadge step={state} named={named} />
     </>
   );
 }
@@ -94,7 +76,7 @@ function CallLines({ row: { step }, state }: StateProps) {
           <span className="node-outcome truncate spacer" title={activityOf(state)}>
             {activityOf(state)}
           </span>
-          <Flags state={state} />
+          <Flags state={state} named />
         </span>
       )}
       {state && <Progress state={state} />}
@@ -108,7 +90,7 @@ function AnswerLines({ traceId, state }: { traceId: string; state: Step }) {
       <span className="node-line">
         <span className="node-title">Answer</span>
         <span className="node-detail truncate spacer">{state.label}</span>
-        <Flags state={state} />
+        <Flags state={state} named />
         <span className="node-detail numeric">{costOf(state)}</span>
         <StatusIcon status={state.status} />
       </span>

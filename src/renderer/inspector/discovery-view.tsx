@@ -5,10 +5,11 @@ import { Fold, Paged } from '../content/fold.tsx';
 import { parameterNames } from '../content/schema-node.ts';
 import { SchemaTree } from '../content/schema-tree.tsx';
 import { ToolBadges } from '../content/tool-badges.tsx';
+import { StepFindings } from '../findings/finding-cards.tsx';
 import { Badge } from '../ui/display.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Description } from './offered-tool.tsx';
-import { Facts, Findings, Panel, Pending } from './panel.tsx';
+import { Facts, Panel, Pending } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import type { StepViewProps } from './step-view.ts';
 import { StepTraffic } from './traffic.tsx';
@@ -50,7 +51,7 @@ function ListedTools({ ended: { tools, changes } }: { ended: EventOf<'discovery.
   );
 }
 
-export function DiscoveryView({ trace, step }: StepViewProps) {
+export function DiscoveryView({ trace, steps, step, onEditTool }: StepViewProps) {
   const { data, error } = useStepEventsAt(trace.id, step, ['discovery.started', 'discovery.ended']);
   const [started] = eventsOfType(data ?? [], 'discovery.started');
   const [ended] = eventsOfType(data ?? [], 'discovery.ended');
@@ -67,7 +68,7 @@ export function DiscoveryView({ trace, step }: StepViewProps) {
       {tabs.value === 'tools' && started && (
         <>
           <Panel>
-            <Findings step={step} />
+            <StepFindings {...{ trace, steps, step, onEditTool }} />
             <Facts
               facts={[
                 ['Why', REASONS[started.reason]],

@@ -4,13 +4,14 @@ import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { useStepEventsAt } from '../content/at-playhead.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
+import { StepFindings } from '../findings/finding-cards.tsx';
 import { EmptyState } from '../ui/display.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { ContextTab, NewInContext } from './model-context.tsx';
 import { ModelDecision } from './model-decision.tsx';
 import { RawExchange } from './model-raw.tsx';
 import { NotChosen, ToolsTab } from './model-tools.tsx';
-import { Findings, Panel, Pending } from './panel.tsx';
+import { Panel, Pending } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import type { StepViewProps } from './step-view.ts';
 import './model-view.css';
@@ -62,7 +63,7 @@ export function ModelView(props: StepViewProps) {
       {tabs.value === 'decision' && !data && <Pending error={error} />}
       {tabs.value === 'decision' && data && (
         <Panel>
-          <Findings step={step} />
+          <StepFindings {...props} />
           <ModelDecision {...props} events={data} onShowTools={showTools} />
           {withSeen((seen) => (
             <>

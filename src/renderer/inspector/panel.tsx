@@ -1,11 +1,10 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { formatDuration } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
-import { Paged } from '../content/fold.tsx';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { hoverStep, selectStep } from '../state/view.ts';
-import { Callout, LoadFailed, Loading, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { LoadFailed, Loading, Section } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { useStateAt } from './use-state-at.ts';
 
@@ -69,23 +68,6 @@ export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode]
           </div>
         ))}
     </dl>
-  );
-}
-
-export function Findings({ step }: { step: Step }) {
-  // Retries have a section of their own.
-  const findings = step.findings.filter(({ code }) => code !== 'retried');
-  if (findings.length === 0) return null;
-  return (
-    <section className="stack" aria-label="Findings">
-      <Paged items={findings} pageSize={5}>
-        {({ severity, message }, index) => (
-          <Callout key={index} tone={SEVERITY_TONES[severity]}>
-            <TextBlock text={message} lines={3} prose />
-          </Callout>
-        )}
-      </Paged>
-    </section>
   );
 }
 

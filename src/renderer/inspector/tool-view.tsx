@@ -10,12 +10,13 @@ import { JsonTree } from '../content/json-tree.tsx';
 import { Parts } from '../content/parts.tsx';
 import { SchemaTree } from '../content/schema-tree.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
+import { StepFindings } from '../findings/finding-cards.tsx';
 import { selectStep } from '../state/view.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { Section } from '../ui/display.tsx';
 import { Segmented, Tabs } from '../ui/tabs.tsx';
 import { EditButton, SchemaViews, ToolSummary } from './offered-tool.tsx';
-import { Facts, Findings, offsetLabel, Panel, Pending, Retries, StepLink } from './panel.tsx';
+import { Facts, offsetLabel, Panel, Pending, Retries, StepLink } from './panel.tsx';
 import { remember, useRemembered } from './preferences.ts';
 import type { StepViewProps } from './step-view.ts';
 import { StepTraffic } from './traffic.tsx';
@@ -124,7 +125,7 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
   const byHand = isByHand(call);
   return (
     <Panel>
-      <Findings step={step} />
+      <StepFindings {...{ trace, steps, step, onEditTool }} />
       <Section
         title={byHand ? "The server's definition" : 'What the model saw'}
         actions={tool && !byHand && <EditButton tool={tool} onEditTool={onEditTool} />}

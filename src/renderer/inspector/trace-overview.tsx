@@ -1,47 +1,28 @@
 import { Route } from 'lucide-react';
-import { clip, formatCount, formatDuration, plural } from '../../shared/text.ts';
-import { useStepsAt } from '../content/at-playhead.ts';
-import { Paged } from '../content/fold.tsx';
-import { TextBlock } from '../content/text-block.tsx';
+import { formatCount, formatDuration, plural } from '../../shared/text.ts';
+import { RunFindings } from '../findings/finding-cards.tsx';
+import { FindingList, useStepFindings } from '../findings/findings-pane.tsx';
 import type { PaneProps } from '../state/pane.ts';
-import { selectStep, useView } from '../state/view.ts';
-import { Callout, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { useView } from '../state/view.ts';
+import { Section } from '../ui/display.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings } from './agent-settings.tsx';
-import { InspectorHeader, kindLabel, Measures, Panel, StatusLabel } from './panel.tsx';
+import { InspectorHeader, Measures, Panel, StatusLabel } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import { LooseTraffic } from './traffic.tsx';
 
 function TraceFindings({ steps }: Pick<PaneProps, 'steps'>) {
-  const findings = useStepsAt(steps).flatMap((step) =>
-    step.findings.map((finding) => ({ step, finding })),
-  );
+  const findings = useStepFindings(steps);
+  if (findings.length === 0) return null;
   return (
     <Section title="Findings">
-      {findings.length === 0 && (
-        <p className="absent">None. Failed calls, repaired replies and retries show here.</p>
-      )}
-      <Paged items={findings} pageSize={20}>
-        {({ step, finding }, index) => (
-          <button
-            key={index}
-            type="button"
-            className="finding-link"
-            onClick={() => selectStep(step.id)}
-          >
-            <Callout tone={SEVERITY_TONES[finding.severity]}>
-              <b>{step.kind === 'model' ? kindLabel(step, steps) : step.label}</b>
-              {clip(finding.message, 200)}
-            </Callout>
-          </button>
-        )}
-      </Paged>
+      <FindingList findings={findings} steps={steps} />
     </Section>
   );
 }
 
 export function TraceOverview({ trace, steps }: PaneProps) {
-  const { problem, tokens, startedAt, endedAt } = trace;
+  const { tokens, startedAt, endedAt } = trace;
   const rewound = useView(
     ({ playhead }) => playhead !== null && endedAt !== null && playhead < endedAt,
   );
@@ -73,11 +54,7 @@ export function TraceOverview({ trace, steps }: PaneProps) {
           <LooseTraffic trace={trace} />
         ) : (
           <Panel>
-            {problem && !rewound && (
-              <Callout tone={SEVERITY_TONES[problem.severity]}>
-                <TextBlock text={problem.message} lines={8} prose />
-              </Callout>
-            )}
+            {!rewound && <RunFindings trace={trace} steps={steps} />}
             <Measures
               measures={[
                 ['Duration', startedAt === null ? null : formatDuration(trace.durationMs)],

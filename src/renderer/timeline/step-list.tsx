@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useId, useMemo } from 'react';
 import type { Playhead } from '../../shared/trace/playhead.ts';
+import { FindingMark } from '../findings/finding-marks.tsx';
 import { stateAt, type Nested } from '../playback/step-tree.ts';
 import { accessibleName, titleOf } from '../playback/step-words.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
@@ -44,6 +45,7 @@ function StepRow({ id, row, index, playhead, selected, onFit }: StepRowProps) {
       <div style={{ marginLeft: depth * INDENT_PX }} title={step.label}>
         <Icon aria-hidden />
         <span className="truncate spacer">{titleOf(row)}</span>
+        {state && <FindingMark step={state} />}
         {state && state.status !== 'ok' && <StatusIcon status={state.status} />}
       </div>
     </div>

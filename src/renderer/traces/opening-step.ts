@@ -1,11 +1,15 @@
 import type { Step } from '../../shared/trace/step.ts';
+import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
 
 function hasError(step: Step): boolean {
   return step.status === 'error' || step.findings.some(({ severity }) => severity === 'error');
 }
 
-/** The step to show when the user has picked none. */
-export function openingStep(steps: readonly Step[], live: boolean): Step | undefined {
-  if (live) return steps.at(-1);
-  return steps.find(hasError) ?? steps.findLast(({ kind }) => kind === 'model') ?? steps.at(-1);
+/** The step to show when the user has picked none. Undefined shows the whole trace. */
+export function openingStep(steps: readonly Step[], trace: TraceSummary): Step | undefined {
+  if (isLive(trace)) return steps.at(-1);
+  const failed = steps.find(hasError);
+  const ofRun = trace.runFindings.find(({ severity }) => severity === 'error');
+  if (!failed && ofRun) return steps.find(({ id }) => id === ofRun.evidence?.[0]?.step);
+  return failed ?? steps.findLast(({ kind }) => kind === 'model') ?? steps.at(-1);
 }

@@ -2,7 +2,9 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListTree, Search, SearchX } from 'lucide-react';
 import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
+import type { FindingQuery } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
+import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
 import { setDrawerOpen } from '../state/drawer.ts';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { Input } from '../ui/fields.tsx';
@@ -60,15 +62,23 @@ function Rows({ traces, onEnd }: { traces: TraceListing[]; onEnd: (() => unknown
   );
 }
 
-function Results({ search, list }: { search: string; list: ReturnType<typeof useTraceList> }) {
+interface ResultsProps {
+  search: string;
+  filtered: boolean;
+  list: ReturnType<typeof useTraceList>;
+}
+
+function Results({ search, filtered, list }: ResultsProps) {
   if (!list.data) return list.error ? <LoadFailed error={list.error} /> : <Loading />;
   if (list.data.length > 0) {
     const canLoadMore = list.hasNextPage && !list.isFetching && !list.error;
     return <Rows key={search} traces={list.data} onEnd={canLoadMore ? list.fetchNextPage : null} />;
   }
-  return search ? (
+  return search || filtered ? (
     <EmptyState icon={SearchX} title="No trace matches">
-      Search looks in titles, messages, arguments and results.
+      {filtered
+        ? 'Only traces with the chosen finding are listed.'
+        : 'Search looks in titles, messages, arguments and results.'}
     </EmptyState>
   ) : (
     <EmptyState icon={ListTree} title="No traces yet">
@@ -80,7 +90,8 @@ function Results({ search, list }: { search: string; list: ReturnType<typeof use
 export function TraceList() {
   const [text, setText] = useState('');
   const search = useSettled(text.trim());
-  const list = useTraceList(search);
+  const [filter, setFilter] = useState<FindingQuery>({});
+  const list = useTraceList(search, filter);
   const input = useRef<HTMLInputElement>(null);
 
   useEffect(() => {
@@ -116,7 +127,8 @@ export function TraceList() {
           onKeyDown={openFirst}
         />
       </div>
-      <Results search={search} list={list} />
+      <FindingFilter value={filter} onChange={setFilter} />
+      <Results search={search} filtered={isFiltering(filter)} list={list} />
     </>
   );
 }

@@ -4,6 +4,7 @@ import { ComparePane } from '../compare/compare-pane.tsx';
 import { ConversationPane } from '../conversation/conversation-pane.tsx';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
 import { useRerun } from '../edits/use-rerun.tsx';
+import { FindingsPane, findingTotal } from '../findings/findings-pane.tsx';
 import { GraphPane } from '../graph/graph-pane.tsx';
 import { InspectorPane } from '../inspector/inspector-pane.tsx';
 import { useKeys } from '../playback/use-keys.ts';
@@ -21,7 +22,12 @@ import { Totals, TraceHeader } from './trace-header.tsx';
 import { useAutomaticSelection } from './use-automatic-selection.ts';
 import './trace-page.css';
 
-const VIEW_PANES = { graph: GraphPane, conversation: ConversationPane, compare: ComparePane };
+const VIEW_PANES = {
+  graph: GraphPane,
+  conversation: ConversationPane,
+  compare: ComparePane,
+  findings: FindingsPane,
+};
 
 const VIEWS = [
   { value: 'graph', label: 'Graph' },
@@ -40,7 +46,7 @@ function Views(pane: PaneProps) {
     <>
       <Tabs
         label="Views"
-        choices={VIEWS}
+        choices={[...VIEWS, { value: 'findings', label: 'Findings', count: findingTotal(trace) }]}
         value={view}
         onChange={showView}
         actions={<Totals trace={trace} />}
@@ -74,6 +80,7 @@ function Workspace(pane: PaneProps) {
     1: () => showView('graph'),
     2: () => showView('conversation'),
     3: () => showView('compare'),
+    4: () => showView('findings'),
     Escape: () => selectStep(null),
   });
   const timeline = (

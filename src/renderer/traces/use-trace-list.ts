@@ -1,4 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import type { FindingQuery } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
 
@@ -9,11 +10,11 @@ function withoutRepeats({ pages }: { pages: TraceListing[][] }): TraceListing[] 
   return [...new Map(pages.flat().map((trace) => [trace.id, trace])).values()];
 }
 
-export function useTraceList(search = '') {
+export function useTraceList(search = '', filter: FindingQuery = {}) {
   return useInfiniteQuery({
-    queryKey: ['traces', 'list', search],
+    queryKey: ['traces', 'list', search, filter],
     queryFn: ({ pageParam: offset }) =>
-      call('traces.list', { search: search || undefined, limit: PAGE_SIZE, offset }),
+      call('traces.list', { ...filter, search: search || undefined, limit: PAGE_SIZE, offset }),
     initialPageParam: 0,
     getNextPageParam: (page, pages) => (page.length < PAGE_SIZE ? null : pages.length * PAGE_SIZE),
     select: withoutRepeats,

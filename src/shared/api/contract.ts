@@ -7,7 +7,7 @@ import {
   serverSettingsSchema,
   toolEditSchema,
 } from '../agent/agent.ts';
-import { noteSchema } from '../trace/decision.ts';
+import { noteSchema, severitySchema } from '../trace/decision.ts';
 import { approvalAnswerSchema, EVENT_TYPES, traceEventSchema } from '../trace/event.ts';
 import { stepSchema } from '../trace/step.ts';
 import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
@@ -42,11 +42,16 @@ export const CALLS = {
   'traces.list': call(
     z.object({
       search: z.string().max(1000).optional(),
+      /** Only traces with a finding of this code, and of this severity or a worse one. */
+      finding: z.string().max(1000).optional(),
+      severity: severitySchema.optional(),
       limit: pageSize.default(50),
       offset: z.number().int().nonnegative().default(0),
     }),
     z.array(traceListingSchema),
   ),
+  /** Each code that some trace has a finding of, and how many traces do. */
+  'traces.findingCodes': call(nothing, z.array(z.object({ code: z.string(), traces: z.number() }))),
   /** Null when there is no such trace. */
   'traces.get': call(z.object({ id }), traceSummarySchema.nullable()),
   /** The steps that changed after `afterSeq`, in order of `lastSeq`. */
@@ -154,5 +159,6 @@ export type CallName = keyof typeof CALLS;
 export type CallInput<Name extends CallName> = z.input<(typeof CALLS)[Name]['input']>;
 export type CallArguments<Name extends CallName> = z.output<(typeof CALLS)[Name]['input']>;
 export type CallOutput<Name extends CallName> = z.output<(typeof CALLS)[Name]['output']>;
+export type FindingQuery = Pick<CallInput<'traces.list'>, 'finding' | 'severity'>;
 export type Push = z.infer<typeof pushSchema>;
 export type AgentEntry = z.infer<typeof agentEntrySchema>;

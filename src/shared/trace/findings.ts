@@ -1,42 +1,63 @@
-import { clip } from '../text.ts';
-import type { Note } from './decision.ts';
-import { stepIdOf, type TraceEvent } from './event.ts';
-import { textOf } from './message.ts';
+import { trackCalls } from '../findings/between-calls.ts';
+import { detectContextChanges } from '../findings/contexts.ts';
+import { detectNotes } from '../findings/notes.ts';
+import { detectUnpaired } from '../findings/pairing.ts';
+import { trackTurns } from '../findings/repeats.ts';
+import { detectReplies } from '../findings/replies.ts';
+import { detectResults } from '../findings/results.ts';
+import { detectListChanges } from '../findings/tool-changes.ts';
+import type { Detector, Ledger, Watch } from '../findings/watch.ts';
+import type { Recorded } from './event.ts';
 import type { Finding } from './step.ts';
+import type { FindingCount, TraceTotals } from './summary.ts';
 
-const MESSAGE_LENGTH = 400;
+const DETECTORS: readonly Detector[] = [
+  detectNotes,
+  detectReplies,
+  detectResults,
+  detectUnpaired,
+  detectListChanges,
+  detectContextChanges,
+  trackTurns,
+  trackCalls,
+];
 
-function notesOf(event: TraceEvent): readonly Note[] {
-  switch (event.type) {
-    case 'model.ended':
-      return event.decision.notes;
-    case 'step.noted':
-      return event.notes;
-    case 'model.failed':
-      return [{ code: 'model-error', severity: 'error', message: event.error }];
-    case 'discovery.ended':
-      return event.error === null
-        ? event.notes
-        : [...event.notes, { code: 'server-error', severity: 'error', message: event.error }];
-    case 'tool.ended': {
-      if (event.failure === null) return [];
-      const message = clip(textOf(event.result.content), MESSAGE_LENGTH);
-      return [{ code: event.failure, severity: 'error', message: message || 'The tool failed.' }];
-    }
-    case 'step.retried':
-      return [
-        {
-          code: 'retried',
-          severity: 'info',
-          message: `Attempt ${event.attempt} failed and was retried: ${event.reason}`,
-        },
-      ];
-    default:
-      return [];
+function counted(totals: TraceTotals, findings: readonly Finding[], sign: 1 | -1): TraceTotals {
+  let counts = totals.findingCounts;
+  for (const { code, severity } of findings) {
+    const isSame = (other: FindingCount) => other.code === code && other.severity === severity;
+    const count = (counts.find(isSame)?.count ?? 0) + sign;
+    const others = counts.filter((other) => !isSame(other));
+    counts = count > 0 ? [...others, { code, severity, count }] : others;
   }
+  const sumOf = (severity: Finding['severity']) =>
+    counts.reduce((sum, entry) => sum + (entry.severity === severity ? entry.count : 0), 0);
+  return { ...totals, findingCounts: counts, errors: sumOf('error'), warnings: sumOf('warning') };
 }
 
-/** What one event proves about its step. */
-export function findingsOf(event: TraceEvent): Finding[] {
-  return notesOf(event).map((note) => ({ ...note, step: stepIdOf(event) }));
+/** Gives the steps, or the totals, what one more event shows. Its own step is already folded. */
+export function foldFindings(ledger: Ledger, previous: TraceTotals, event: Recorded): TraceTotals {
+  let totals = previous;
+  const amend: Watch['amend'] = (id, change) => {
+    const step = ledger.step(id);
+    if (!step) return;
+    const findings = change(step.findings);
+    totals = counted(counted(totals, step.findings, -1), findings, 1);
+    // Readers follow a trace by asking for the steps that changed after a `seq`.
+    ledger.saveStep({ ...step, findings, lastSeq: event.seq });
+  };
+  const report: Watch['report'] = (...findings) => {
+    for (const finding of findings) {
+      if (finding.step !== null) amend(finding.step, (known) => [...known, finding]);
+      else
+        totals = counted(
+          { ...totals, runFindings: [...totals.runFindings, finding] },
+          [finding],
+          1,
+        );
+    }
+  };
+  const watch = { ...ledger, amend, report };
+  for (const detect of DETECTORS) detect(event, watch);
+  return totals;
 }

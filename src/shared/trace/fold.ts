@@ -1,7 +1,9 @@
 import { modelLabel, AGENT_DEFAULTS } from '../agent/agent.ts';
+import { memoryLedger } from '../findings/memory-ledger.ts';
+import type { Ledger } from '../findings/watch.ts';
 import { clip } from '../text.ts';
 import { stepIdOf, type EventOf, type Recorded, type TraceEvent } from './event.ts';
-import { findingsOf } from './findings.ts';
+import { foldFindings } from './findings.ts';
 import {
   approvalLabel,
   callLabel,
@@ -114,8 +116,7 @@ export function foldStep(step: Step | undefined, event: Recorded): Step | undefi
   }
   if (step) {
     if (!isOpen(step)) return { ...step, lastSeq: event.seq };
-    const findings = [...step.findings, ...findingsOf(event)];
-    return { ...step, ...changesOf(step, event), findings, lastSeq: event.seq };
+    return { ...step, ...changesOf(step, event), lastSeq: event.seq };
   }
   const id = stepIdOf(event);
   const opening = openingOf(event);
@@ -157,6 +158,8 @@ export const EMPTY_TOTALS: TraceTotals = {
   tokensEstimated: false,
   errors: 0,
   warnings: 0,
+  findingCounts: [],
+  runFindings: [],
 };
 
 function tally(totals: TraceTotals, step: Step | undefined, sign: 1 | -1): void {
@@ -170,14 +173,10 @@ function tally(totals: TraceTotals, step: Step | undefined, sign: 1 | -1): void 
       (totals.tokens ?? 0) + sign * (step.usage.inputTokens + step.usage.outputTokens);
     totals.tokensEstimated ||= step.usage.estimated === true;
   }
-  for (const { severity } of step.findings) {
-    if (severity === 'error') totals.errors += sign;
-    if (severity === 'warning') totals.warnings += sign;
-  }
 }
 
 /** `before` and `after` are the event's step, as `foldStep` took and gave it. */
-export function foldTotals(
+function foldTotals(
   previous: TraceTotals,
   event: Recorded,
   before: Step | undefined,
@@ -215,14 +214,30 @@ export function foldTotals(
   return totals;
 }
 
+/** False for an event that came twice, or whose step never began. A stray result is news too. */
+function isNews(event: Recorded, totals: TraceTotals, before: Step | undefined): boolean {
+  if (event.type === 'run.ended') return isLive(totals);
+  if (event.type === 'step.changed' || stepIdOf(event) === null) return true;
+  const opens = openingOf(event) !== null;
+  return before ? isOpen(before) && !opens : opens || event.type === 'tool.ended';
+}
+
+/** Brings the ledger's steps and the totals up to date with one event. The store does the same. */
+export function foldEvent(ledger: Ledger, previous: TraceTotals, event: Recorded): TraceTotals {
+  const id = stepIdOf(event);
+  const before = id === null ? undefined : ledger.step(id);
+  const after = foldStep(before, event);
+  if (after) ledger.saveStep(after);
+  const totals = foldTotals(previous, event, before, after);
+  return isNews(event, previous, before) ? foldFindings(ledger, totals, event) : totals;
+}
+
 export function foldTrace(events: Iterable<Recorded>): { steps: Step[]; totals: TraceTotals } {
-  const steps = new Map<string | null, Step>();
+  const ledger = memoryLedger();
   let totals = EMPTY_TOTALS;
   for (const event of events) {
-    const before = steps.get(stepIdOf(event));
-    const after = foldStep(before, event);
-    if (after) steps.set(after.id, after);
-    totals = foldTotals(totals, event, before, after);
+    ledger.add(event);
+    totals = foldEvent(ledger, totals, event);
   }
-  return { steps: [...steps.values()], totals };
+  return { steps: ledger.steps(), totals };
 }

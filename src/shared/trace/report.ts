@@ -1,10 +1,11 @@
 import type { FormatId } from '../agent/agent.ts';
+import { explainAll, type Explained } from '../findings/explain.ts';
 import type { JsonObject } from '../json.ts';
 import type { Change } from './change.ts';
 import { eventsOfType, type EventOf, type TraceEvent } from './event.ts';
 import { textOf } from './message.ts';
 import { resultLabel } from './labels.ts';
-import type { Finding, Step } from './step.ts';
+import type { Step } from './step.ts';
 import { isLive, type TraceStatus, type TraceSummary } from './summary.ts';
 
 export const REPORT_EVENT_TYPES = [
@@ -34,7 +35,7 @@ export interface Report {
   answer: string | null;
   modelCalls: number;
   toolCalls: ReportedCall[];
-  findings: Finding[];
+  findings: Explained[];
   model: string | null;
   format: FormatId | null;
   tokens: number | null;
@@ -97,13 +98,6 @@ export function buildReport(
   events: readonly TraceEvent[],
 ): Report {
   const runs = eventsOfType(events, 'run.ended');
-  const stepFindings = steps.flatMap((step) => step.findings);
-  // A failed step is usually the run's problem too, and is reported once.
-  const runFindings = runs.flatMap(({ problem }) =>
-    problem && !stepFindings.some(({ message }) => problem.message.includes(message))
-      ? [{ ...problem, step: null }]
-      : [],
-  );
   return {
     id: trace.id,
     title: trace.title,
@@ -111,7 +105,7 @@ export function buildReport(
     answer: isLive(trace) ? null : (runs.at(-1)?.answer ?? null),
     modelCalls: trace.modelCalls,
     toolCalls: reportedCalls(events),
-    findings: [...stepFindings, ...runFindings],
+    findings: explainAll(steps, trace.runFindings),
     model: trace.model,
     format: trace.format,
     tokens: trace.tokens,

@@ -1,9 +1,19 @@
 import { z } from 'zod';
+import { evidenceSchema } from '../findings/evidence.ts';
 import { changeKindSchema } from './change.ts';
 import { noteSchema } from './decision.ts';
 import { usageSchema } from './event.ts';
 
-export const findingSchema = noteSchema.extend({ step: z.string().nullable() });
+export const findingSchema = noteSchema.extend({
+  step: z.string().nullable(),
+  /** Set when a pattern suggests it, and the trace does not prove it. */
+  guess: z.boolean().optional(),
+  evidence: z.array(evidenceSchema).optional(),
+  /** The tool whose description may help, by the name that the model was offered. */
+  tool: z.string().optional(),
+  /** A result's estimated tokens, and the `firstSeq` of the first model call that lacked it. */
+  weight: z.object({ tokens: z.number(), untilSeq: z.number().nullable() }).optional(),
+});
 
 /** The light summary of a step that lists, the graph and the timeline draw. */
 export const stepSchema = z.object({

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { formatIdSchema } from '../agent/agent.ts';
+import { severitySchema } from './decision.ts';
 import { findingSchema } from './step.ts';
 
 export const traceStatusSchema = z.enum([
@@ -10,6 +11,12 @@ export const traceStatusSchema = z.enum([
   'running',
   'paused',
 ]);
+
+const findingCountSchema = z.object({
+  code: z.string(),
+  severity: severitySchema,
+  count: z.number(),
+});
 
 /** The part of a summary that is folded from the events. */
 export const traceTotalsSchema = z.object({
@@ -35,6 +42,9 @@ export const traceTotalsSchema = z.object({
   tokensEstimated: z.boolean(),
   errors: z.number(),
   warnings: z.number(),
+  findingCounts: z.array(findingCountSchema),
+  /** The findings that belong to no step. */
+  runFindings: z.array(findingSchema),
   /** For a fork: the trace and step that it left. Events up to `lastSeq` came from there. */
   fork: z.object({ parent: z.string(), step: z.string(), lastSeq: z.number() }).optional(),
 });
@@ -63,6 +73,7 @@ export const traceListingSchema = traceSummarySchema.extend({
 });
 
 export type TraceStatus = z.infer<typeof traceStatusSchema>;
+export type FindingCount = z.infer<typeof findingCountSchema>;
 export type TraceTotals = z.infer<typeof traceTotalsSchema>;
 export type TraceSummary = z.infer<typeof traceSummarySchema>;
 export type SearchMatch = z.infer<typeof searchMatchSchema>;

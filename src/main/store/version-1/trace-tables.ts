@@ -47,6 +47,14 @@ export const TRACE_TABLES = `
   ) STRICT;
   CREATE INDEX steps_by_change ON steps (trace, last_seq);
 
+  -- What the findings' detectors keep between events, so that none rereads the trace. Derived too.
+  CREATE TABLE finding_memory (
+    trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (trace, key)
+  ) STRICT, WITHOUT ROWID;
+
   -- Where a trace first says a searchable text.
   CREATE TABLE mentions (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,

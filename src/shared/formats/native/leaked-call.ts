@@ -1,4 +1,10 @@
-import type { ToolSignature } from '../../trace/tool.ts';
+import { warning } from '../notes.ts';
+import type { Range } from '../values/read-value.ts';
+
+export const LEAKED_CALL = warning(
+  'leaked-call',
+  "The reply's text looks like a tool call that the server did not recognise. It was kept as text and not run.",
+);
 
 /** How model families mark a call for the server's parser. */
 const CALL_MARKERS = [
@@ -18,11 +24,11 @@ const NAMING_SHAPES = [
   /<([\w.-]{1,128})>/g,
 ];
 
-/** Whether a reply's text looks like a tool call that the server failed to recognise. */
-export function looksLikeCall(text: string, tools: readonly ToolSignature[]): boolean {
-  if (CALL_MARKERS.some((marker) => marker.test(text))) return true;
-  const names = new Set<string | undefined>(tools.map((tool) => tool.name));
-  return NAMING_SHAPES.some((shape) =>
-    [...text.matchAll(shape)].some(([, name]) => names.has(name)),
-  );
+/** Where a reply's text looks like a tool call that the server failed to recognise. */
+export function findLeakedCall(text: string, toolNames: readonly string[]): Range | undefined {
+  const names = new Set<string | undefined>(toolNames);
+  const found =
+    CALL_MARKERS.map((marker) => marker.exec(text)).find(Boolean) ??
+    NAMING_SHAPES.flatMap((shape) => [...text.matchAll(shape)]).find(([, name]) => names.has(name));
+  return found && { start: found.index, end: found.index + found[0].length };
 }

@@ -8,14 +8,9 @@ import type { ModelReply } from '../format.ts';
 import { distinctNotes, errorNote, repaired, warning, type ErrorCode } from '../notes.ts';
 import { findReasoning } from '../reasoning-block.ts';
 import { readArguments } from '../values/read-arguments.ts';
-import { looksLikeCall } from './leaked-call.ts';
+import { findLeakedCall, LEAKED_CALL } from './leaked-call.ts';
 
 const CALL_FINISHES = new Set(['tool_calls', 'function_call', 'tool_use']);
-
-const LEAKED_CALL = warning(
-  'leaked-call',
-  "The reply's text looks like a tool call that the server did not recognise. It was kept as text and not run. Check the server's tool parser and chat template.",
-);
 
 function readCall({ callId, name, argumentsText }: CallPart, notes: Note[]): ToolCall {
   const reading = readArguments(argumentsText);
@@ -75,7 +70,8 @@ export function parseNative(reply: ModelReply, tools: readonly ToolSignature[]):
   }
 
   const notes = [...reply.notes, ...finishNotes(reply, callParts.length > 0)];
-  if (looksLikeCall(text, tools)) notes.push(LEAKED_CALL);
+  const toolNames = tools.map(({ name }) => name);
+  if (findLeakedCall(text, toolNames)) notes.push(LEAKED_CALL);
   const calls = withUniqueIds(callParts, reply, notes).map((part) => readCall(part, notes));
   const common = { text, notes: distinctNotes(notes), spans: [], keptText };
   return calls.length > 0 ? { kind: 'calls', calls, ...common } : { kind: 'final', ...common };

@@ -1,0 +1,85 @@
+import { AGENT_DEFAULTS } from '../agent/agent.ts';
+import type { EventOf } from '../trace/event.ts';
+import type { OfferedTool } from '../trace/tool.ts';
+import { fingerprint } from './fingerprint.ts';
+import { slot, type Detector, type Watch } from './watch.ts';
+
+/** The latest model call whose context is known. */
+interface LastCall {
+  step: string;
+  messageCount: number;
+  toolNames: string[];
+  toolsPrint: string;
+}
+
+/** What has happened since that call, which can explain a change in the next. */
+interface Since {
+  userSpoke: boolean;
+  userChangedHistory: boolean;
+  userChangedSettings: boolean;
+  serverListChanged: boolean;
+  gotResult: boolean;
+}
+
+const NOTHING: Since = {
+  userSpoke: false,
+  userChangedHistory: false,
+  userChangedSettings: false,
+  serverListChanged: false,
+  gotResult: false,
+};
+
+export const lastCall = slot<LastCall | null>('last-call', null);
+export const since = slot<Since>('since', NOTHING);
+const settings = slot<{ print: string; format: string } | null>('settings', null);
+
+export function happened(watch: Watch, news: Partial<Since>): void {
+  since.set(watch, { ...since.get(watch), ...news });
+}
+
+export function toolsPrint(tools: readonly OfferedTool[]): string {
+  return fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters]));
+}
+
+/** Empty when the model was offered none, or the source did not record them. */
+export function offeredNames(watch: Watch, modelStep: string | null): string[] {
+  if (modelStep === null) return [];
+  const last = lastCall.get(watch);
+  if (last?.step === modelStep) return last.toolNames;
+  return watch.earlier(modelStep, 'model.context')?.tools.map(({ name }) => name) ?? [];
+}
+
+function noteSettings({ agent, template, cause }: EventOf<'run.started'>, watch: Watch): void {
+  const now = {
+    print: fingerprint([agent, template]),
+    format: agent.format ?? AGENT_DEFAULTS.format,
+  };
+  const was = settings.get(watch) ?? now;
+  settings.set(watch, now);
+  const isByHand = cause === 'fork' || cause === 'change';
+  if (isByHand || was.format !== now.format) happened(watch, { userChangedHistory: true });
+  if (isByHand || was.print !== now.print) happened(watch, { userChangedSettings: true });
+}
+
+/** Runs last, so that the others can compare a context with the one before it. */
+export const trackCalls: Detector = (event, watch) => {
+  switch (event.type) {
+    case 'run.started':
+      return noteSettings(event, watch);
+    case 'user.message':
+      return happened(watch, { userSpoke: true });
+    case 'step.changed':
+      return happened(watch, { userChangedHistory: true });
+    case 'tool.ended':
+      return happened(watch, { gotResult: true });
+    case 'model.context':
+      since.set(watch, NOTHING);
+      return lastCall.set(watch, {
+        step: event.step,
+        messageCount: event.context.length,
+        toolNames: event.tools.map(({ name }) => name),
+        toolsPrint: toolsPrint(event.tools),
+      });
+    default:
+  }
+};

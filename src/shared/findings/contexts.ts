@@ -1,0 +1,50 @@
+import type { EventOf } from '../trace/event.ts';
+import type { Finding } from '../trace/step.ts';
+import { lastCall, since, toolsPrint } from './between-calls.ts';
+import { changeEvidence } from './evidence.ts';
+import { historyChange, isAnotherConversation, resultsLeftOut, systemText } from './history.ts';
+import { offerChange } from './tool-changes.ts';
+import type { Detector } from './watch.ts';
+
+type Seen = EventOf<'model.context'>;
+
+function promptChange(was: Seen, now: Seen): Finding[] {
+  const [before, after] = [systemText(was), systemText(now)];
+  if (before === after) return [];
+  const finding: Finding = {
+    code: 'prompt-changed',
+    severity: 'info',
+    message: 'The system prompt is not the one that the call before this one saw.',
+    step: now.step,
+    evidence: changeEvidence('System prompt', [was.step, before], [now.step, after]),
+  };
+  return [finding];
+}
+
+/** Compares what a model call saw with what the one before it saw. */
+export const detectContextChanges: Detector = (now, watch) => {
+  if (now.type !== 'model.context') return;
+  const last = lastCall.get(watch);
+  if (last === null || last.step === now.step) return;
+  const { userSpoke, userChangedHistory, userChangedSettings, serverListChanged, gotResult } =
+    since.get(watch);
+  const hasOnlyGrown =
+    now.seenBefore >= last.messageCount && now.context.length > last.messageCount;
+  // The usual case, which needs no look at the earlier context.
+  if (hasOnlyGrown && toolsPrint(now.tools) === last.toolsPrint) return;
+
+  const was = watch.earlier(last.step, 'model.context');
+  if (!was || isAnotherConversation(was, now)) return;
+  if (!userChangedHistory) {
+    const hadCalls = watch.step(last.step)?.decision === 'calls';
+    watch.report(
+      ...historyChange(was, now),
+      ...(gotResult && hadCalls ? resultsLeftOut(was, now) : []),
+    );
+  }
+  if (userChangedSettings || serverListChanged) return;
+  const toolChanges = offerChange(was, now, !userSpoke);
+  // The text formats list the tools in the system prompt.
+  const isExplained = toolChanges.length > 0 || userChangedHistory;
+  watch.report(...toolChanges, ...(isExplained ? [] : promptChange(was, now)));
+};

@@ -1,0 +1,101 @@
+import { clip, plural } from '../text.ts';
+import type { EventOf } from '../trace/event.ts';
+import { textOf } from '../trace/message.ts';
+import type { Finding } from '../trace/step.ts';
+import { offeredNames } from './between-calls.ts';
+import { quote, type Evidence } from './evidence.ts';
+import { placeInJson } from './json-place.ts';
+import { nearestName } from './nearest-name.ts';
+import type { Watch } from './watch.ts';
+
+type Call = EventOf<'tool.requested'>;
+type Ending = EventOf<'tool.ended'>;
+
+const MESSAGE_LENGTH = 400;
+const MAX_QUOTED_VIOLATIONS = 3;
+
+function unknownTool({ step, name, parent, argumentsText }: Call, offered: string[]): Finding {
+  const nearest = nearestName(name, offered);
+  const hint = nearest
+    ? `The nearest name is ${nearest}.`
+    : `Of the ${plural(offered.length, 'tool')} on offer, none has a similar name.`;
+  const written = quote(`${name}(${argumentsText})`, { start: 0, end: name.length });
+  return {
+    code: 'unknown-tool',
+    severity: 'error',
+    message: `There is no tool named "${clip(name, 80)}". ${offered.length > 0 ? hint : ''}`.trim(),
+    step,
+    evidence: [
+      { step, label: 'Call', quote: written },
+      ...(parent === null ? [] : [{ step: parent, label: 'Asked for by', quote: null }]),
+    ],
+    ...(nearest && { tool: nearest }),
+  };
+}
+
+function isJsonOf(text: string, value: unknown): boolean {
+  try {
+    return JSON.stringify(JSON.parse(text)) === JSON.stringify(value);
+  } catch {
+    return false;
+  }
+}
+
+function argumentEvidence({ step, arguments: args, argumentsText, violations }: Call): Evidence[] {
+  if (args === null) return [{ step, label: 'Arguments', quote: quote(argumentsText) }];
+  const text = isJsonOf(argumentsText, args) ? argumentsText : JSON.stringify(args);
+  return violations.slice(0, MAX_QUOTED_VIOLATIONS).map(({ path, message }) => ({
+    step,
+    label: clip(`${path.join('.') || 'The arguments'} ${message}`, 160),
+    quote: quote(text, placeInJson(text, path)),
+  }));
+}
+
+function invalidArguments(call: Call): Finding {
+  const { step, name, violations } = call;
+  const faults = violations.map(({ path, message }) => `${path.join('.') || 'they'} ${message}`);
+  const problem =
+    call.arguments === null ? 'are not a JSON object' : `break its schema: ${faults.join('; ')}`;
+  return {
+    code: 'invalid-arguments',
+    severity: 'error',
+    message: clip(`The arguments of ${name} ${problem}.`, MESSAGE_LENGTH),
+    step,
+    evidence: argumentEvidence(call),
+    tool: name,
+  };
+}
+
+/** What the request itself proves, whether or not the agent that made it noticed. */
+function requestFault(call: Call, { failure }: Ending, watch: Watch): Finding | undefined {
+  const offered = call.tool ? [] : offeredNames(watch, call.parent);
+  if (failure === 'unknown-tool' || (offered.length > 0 && !offered.includes(call.name))) {
+    return unknownTool(call, offered);
+  }
+  const isInvalid =
+    call.arguments === null ? call.argumentsText !== '' : call.violations.length > 0;
+  return isInvalid ? invalidArguments(call) : undefined;
+}
+
+export function callFailures(call: Call, ending: Ending, watch: Watch): Finding[] {
+  const { step, status, result, source } = ending;
+  const fault = requestFault(call, ending, watch);
+  const hasFailed = status === 'error' || (status === 'ok' && result.isError);
+  const code = ending.failure ?? (hasFailed ? 'tool-error' : null);
+  if (fault && (code === null || code === fault.code || fault.code === 'unknown-tool')) {
+    return [fault];
+  }
+  if (code === null) return [];
+  const said = clip(textOf(result.content), MESSAGE_LENGTH) || 'The tool failed.';
+  const failure: Finding = {
+    code,
+    severity: 'error',
+    message: source === 'user' ? `You supplied this failure: ${said}` : said,
+    step,
+    evidence: [
+      { step, label: 'Called with', quote: quote(call.argumentsText, { start: 0, end: 0 }) },
+    ],
+    tool: call.name,
+  };
+  return fault ? [fault, failure] : [failure];
+}
