@@ -179,7 +179,11 @@ test('stops at the step limit', async () => {
     status: 'error',
     answer: null,
     modelCalls: 3,
-    findings: [{ code: 'step-limit', severity: 'error' }],
+    findings: [
+      { code: 'repeated-call' },
+      { code: 'loop' },
+      { code: 'step-limit', severity: 'error' },
+    ],
   });
 });
 

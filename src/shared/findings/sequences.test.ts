@@ -211,7 +211,7 @@ describe('changed tools', () => {
     expect(relisted('reconnect').findings()).toMatchObject([
       { severity: 'warning', message: expect.stringContaining('without announcing') },
     ]);
-    expect(relisted('reconnect').marked()).toEqual(['', 'and mails ']);
+    expect(relisted('reconnect').marked()).toEqual(['a', 'and mails a']);
   });
 
   test('are seen in the contexts when no server was recorded', () => {
