@@ -6,9 +6,9 @@ import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { useStepEventsAt, useStepsAt } from '../content/at-playhead.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { JsonText } from '../content/json-text.tsx';
-import { JsonTree } from '../content/json-tree.tsx';
 import { Parts } from '../content/parts.tsx';
 import { SchemaTree } from '../content/schema-tree.tsx';
+import { StructuredResult } from '../content/structured-result.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
 import { StepFindings } from '../findings/finding-cards.tsx';
 import { selectStep } from '../state/view.ts';
@@ -79,13 +79,7 @@ function Result({ ended: { message, result, status } }: { ended: EventOf<'tool.e
           <Parts parts={unsentImages} />
         </Fold>
       )}
-      {result.structured !== undefined && (
-        <Fold summary="Structured result" defaultOpen>
-          <div className="well">
-            <JsonTree value={result.structured} />
-          </div>
-        </Fold>
-      )}
+      <StructuredResult value={result.structured} />
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { textOf } from '../../shared/trace/message.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
-import { Fold, TextButton } from '../content/fold.tsx';
-import { JsonTree } from '../content/json-tree.tsx';
+import { TextButton } from '../content/fold.tsx';
 import { Parts } from '../content/parts.tsx';
+import { StructuredResult } from '../content/structured-result.tsx';
 import { NoResult } from '../content/tool-call.tsx';
 import { useStepEvents, useSteps } from '../data/trace-queries.ts';
 import { Pending, StatusLabel } from '../inspector/panel.tsx';
@@ -37,13 +37,7 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
         )}
         {result && <CopyButton text={textOf(result.content)} label="Copy the result" />}
       </div>
-      {result?.structured !== undefined && (
-        <Fold summary="Structured result" defaultOpen>
-          <div className="well">
-            <JsonTree value={result.structured} />
-          </div>
-        </Fold>
-      )}
+      <StructuredResult value={result?.structured} />
     </>
   );
 }
