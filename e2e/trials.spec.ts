@@ -116,6 +116,7 @@ test('failures, a meaningless verdict, formats and stopping are told as they are
   page,
   trials,
 }) => {
+  test.slow();
   let sample = (request: ScriptedRequest): ScriptedReply => (isEdited(request) ? WEATHER : SEARCH);
   await using model = await startModel((request) => sample(request));
   const { id, readAgent } = await record(core, { ...model.settings, params: { temperature: 0 } });

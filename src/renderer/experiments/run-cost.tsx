@@ -16,7 +16,7 @@ export function RunCost({ plan }: { plan: Plan }) {
           <b>{formatTokens(estimate.inputTokens, true)}</b> in
         </span>
       )}
-      {' · no tool runs'}
+      {' · no\u00a0tool\u00a0runs'}
     </p>
   );
 }

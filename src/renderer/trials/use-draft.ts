@@ -11,7 +11,11 @@ export interface DraftProps {
   change: (fields: Partial<Draft>) => void;
 }
 
-const storageKey = ({ traceId, step }: FrozenCall) => `loopscope.trial ${traceId} ${step}`;
+/** Another file can bring the same ids, so an acceptance is kept for its address and key alone. */
+function storageKey({ traceId, step, needsConsent, arm: { model } }: FrozenCall): string {
+  const reach = needsConsent ? [model.baseUrl, model.apiKeyEnv] : [];
+  return `loopscope.trial ${JSON.stringify([traceId, step, ...reach])}`;
+}
 
 function keptDraft(frozen: FrozenCall): Draft | null {
   // JSON turns the NaN of a half-typed number into null. That field goes back to its default.
