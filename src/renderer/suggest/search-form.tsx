@@ -171,7 +171,10 @@ export function SearchForm({ id, plan, draft, onChange, onStart }: SearchFormPro
       <WriterFields
         own={own}
         value={writerChoice}
-        onChange={(writer) => onChange({ ...draft, writer })}
+        onChange={(writer) => {
+          if (writer.source !== writerChoice.source) setShowErrors(false);
+          onChange({ ...draft, writer });
+        }}
         showErrors={showErrors}
       />
       {task && <Forecast task={task} />}

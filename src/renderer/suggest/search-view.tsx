@@ -1,4 +1,5 @@
-import { LoaderCircle } from 'lucide-react';
+import { LoaderCircle, Square } from 'lucide-react';
+import { TOKEN_COUNT_NOTE } from '../../shared/agent/token-count.ts';
 import { formatDifference } from '../../shared/experiment/wording.ts';
 import type { Gain, Suggestion } from '../../shared/suggestion/suggestion.ts';
 import {
@@ -10,12 +11,11 @@ import {
   type Outcome,
 } from '../../shared/suggestion/wording.ts';
 import { clip, plural } from '../../shared/text.ts';
-import { TokenChange } from '../edits/token-change.tsx';
 import { WordDiff } from '../edits/word-diff.tsx';
 import { Caveats } from '../experiments/caveats.tsx';
 import { DifferencePlot, RateBar } from '../experiments/intervals.tsx';
 import { VerdictBadge } from '../experiments/verdict-badge.tsx';
-import { CopyButton } from '../ui/button.tsx';
+import { Button, CopyButton } from '../ui/button.tsx';
 import { Badge, Callout, Section, type Tone } from '../ui/display.tsx';
 
 const TONES: Partial<Record<Outcome, Tone>> = {
@@ -133,19 +133,33 @@ function Rounds({ suggestion }: { suggestion: Suggestion }) {
   );
 }
 
-export function SearchView({ suggestion }: { suggestion: Suggestion }) {
+interface SearchViewProps {
+  suggestion: Suggestion;
+  onStop: () => void;
+}
+
+export function SearchView({ suggestion, onStop }: SearchViewProps) {
   const { status, tool, present, best, gain, heldOutCases, caveats } = suggestion;
   return (
     <div className="suggest stack">
-      <output aria-label="Status">
-        <Status suggestion={suggestion} />
-      </output>
+      <div className="suggest-status row">
+        <output className="spacer" aria-label="Status">
+          <Status suggestion={suggestion} />
+        </output>
+        {status === 'running' && (
+          <Button icon={Square} onClick={onStop}>
+            Stop
+          </Button>
+        )}
+      </div>
       {best && status !== 'running' && (
         <Section
           title="Suggested description"
           actions={
             <>
-              <TokenChange before={present} after={best.description} />
+              <span className="run-cost numeric" title={TOKEN_COUNT_NOTE}>
+                {best.tokens.before} → <b>{plural(best.tokens.after, 'token')}</b> in each request
+              </span>
               <CopyButton label="Copy the description" text={best.description} />
             </>
           }

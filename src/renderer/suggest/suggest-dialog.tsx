@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Check, Square } from 'lucide-react';
+import { Check } from 'lucide-react';
 import { useId, useState } from 'react';
 import type { Suggestion } from '../../shared/suggestion/suggestion.ts';
 import { acceptanceNote } from '../../shared/suggestion/wording.ts';
@@ -35,30 +35,19 @@ interface ActionsProps {
 
 function SearchActions({ suitePath, suggestion, onClose }: ActionsProps) {
   const { status, best, gain, agentPath } = suggestion;
-  const send = (name: 'suggestions.cancel' | 'suggestions.dismiss') =>
-    changeSuggestion(suitePath, call(name, { suitePath }));
-  const change = useAction(send);
+  const dismiss = () => changeSuggestion(suitePath, call('suggestions.dismiss', { suitePath }));
+  const discard = useAction(dismiss);
   const save = useAction(async ({ path, text }: { path: string; text: string }) => {
     await accept(suggestion, path, text);
     onClose();
-    await send('suggestions.dismiss');
+    await dismiss();
   });
-  if (status === 'running') {
-    return (
-      <>
-        <span className="spacer faint">The search goes on if you close this.</span>
-        <Button icon={Square} onClick={() => change.mutate('suggestions.cancel')}>
-          Stop
-        </Button>
-      </>
-    );
-  }
+  if (status === 'running')
+    return <span className="spacer faint">The search goes on if you close this.</span>;
   return (
     <>
       <span className="spacer faint">{best && 'Nothing changes until you accept.'}</span>
-      <Button onClick={() => change.mutate('suggestions.dismiss')}>
-        {best ? 'Discard' : 'New search'}
-      </Button>
+      <Button onClick={() => discard.mutate()}>{best ? 'Discard' : 'New search'}</Button>
       {best && agentPath && (
         <Button
           icon={Check}
@@ -93,8 +82,12 @@ export function SuggestDialog({ suitePath, tool, onClose }: SuggestDialogProps) 
     changeSuggestion(suitePath, call('suggestions.start', { suitePath, ...request })),
   );
 
+  const stop = useAction(() =>
+    changeSuggestion(suitePath, call('suggestions.cancel', { suitePath })),
+  );
+
   function body() {
-    if (suggestion) return <SearchView suggestion={suggestion} />;
+    if (suggestion) return <SearchView suggestion={suggestion} onStop={() => stop.mutate()} />;
     if (error ?? baseline.error) return <LoadFailed error={error ?? baseline.error} />;
     if (!baseline.data) return <Loading />;
     return (
