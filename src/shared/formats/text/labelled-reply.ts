@@ -73,6 +73,10 @@ function readBracketedInput(reading: Reading, name: string, rest: Range): ReadIn
   return { call, end: closingAt + 1 };
 }
 
+function lacksInput(name: string, where: Range): Unreadable {
+  return new Unreadable(`The action “${clip(name, 60)}” has no "Action Input:".`, where);
+}
+
 function readUnlabelledInput(
   reading: Reading,
   name: string,
@@ -92,9 +96,7 @@ function readUnlabelledInput(
       : readInput(reading, name, rest.start);
   }
   const where = { start: section.label.start, end: section.content.end };
-  if (!reading.tools.has(name)) {
-    throw new Unreadable(`The action “${clip(name, 60)}” has no "Action Input:".`, where);
-  }
+  if (!reading.tools.has(name)) throw lacksInput(name, where);
   return { call: callWithoutInput(reading, name, where), end: restAt };
 }
 
@@ -142,7 +144,10 @@ function undecided(reading: Reading, sections: Section[]): Unreadable {
   }
   readPreamble(reading, action.label.start);
   const where = { start: action.label.start, end: Math.max(action.label.end, action.content.end) };
-  return new Unreadable('The action names no tool, and there is no final answer.', where);
+  const name = reading.slice(nameLine(reading, action));
+  return namesNothing(reading, name) || namesAnswer(reading, name)
+    ? new Unreadable('The action names no tool, and there is no final answer.', where)
+    : lacksInput(name, where);
 }
 
 /** Reads a reply in ReAct's grammar. The first action or final answer decides. */

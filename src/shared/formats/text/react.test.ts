@@ -297,3 +297,10 @@ test('marks where parsing broke', () => {
   ]);
   expect(decision.keptText).toBe(weatherWith('{"city": Oslo}'));
 });
+
+test.each([
+  ['Action: get_weather, city: Oslo', 'has no "Action Input:"'],
+  ['Action: None', 'names no tool'],
+])('says what is wrong with %j', (text, cause) => {
+  expect(parse(text).notes[0].message).toContain(cause);
+});
