@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import type { FormatId } from '../../shared/agent/agent.ts';
 import { foldTrace } from '../../shared/trace/fold.ts';
-import type { ScriptedReply, ScriptedRequest } from '../models/testing/scripted-model.ts';
+import type { ScriptedRequest } from '../models/testing/scripted-model.ts';
 import { scratchFolder } from '../testing/scratch.ts';
 import {
   everythingServer,
@@ -12,28 +11,11 @@ import {
   oddServer,
 } from '../tools/testing/servers.ts';
 import { runAgent, startAgent, weatherIn } from './testing/run-agent.ts';
+import { WORDINGS } from './testing/wordings.ts';
 
 const lastMessage = (request?: ScriptedRequest) => request?.body.messages.at(-1);
 const toolNames = (request?: ScriptedRequest) =>
   request?.body.tools?.map((tool) => tool.function.name);
-const structured = (action: string, input: unknown) =>
-  JSON.stringify({ action, action_input: input });
-
-const WORDINGS: Record<
-  FormatId,
-  { call(name: string, args: object): ScriptedReply; answer(text: string): string }
-> = {
-  tools: {
-    call: (name, args) => ({ calls: [{ name, arguments: { ...args } }] }),
-    answer: (text) => text,
-  },
-  react: {
-    call: (name, args) =>
-      `Thought: I need a tool.\nAction: ${name}\nAction Input: ${JSON.stringify(args)}`,
-    answer: (text) => `Thought: I know now.\nFinal Answer: ${text}`,
-  },
-  structured: { call: structured, answer: (text) => structured('Final Answer', text) },
-};
 
 describe.each(['tools', 'react', 'structured'] as const)('in the %s format', (format) => {
   const { call, answer } = WORDINGS[format];

@@ -3,6 +3,7 @@ import type { Explained } from '../../shared/findings/explain.ts';
 import { kindOf } from '../../shared/findings/kinds.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
+import { ForkButton } from '../debug/fork-button.tsx';
 import { modelCallOf } from '../inspector/model-call-of.ts';
 import type { StepViewProps } from '../inspector/step-view.ts';
 import { navigate } from '../state/view.ts';
@@ -49,6 +50,7 @@ export function NextSteps(props: NextStepsProps) {
       {modelCall && (next.includes('edit') || next.includes('try')) && (
         <DecisionSteps {...props} modelCall={modelCall} />
       )}
+      {next.includes('fork') && modelCall && <ForkButton traceId={trace.id} step={step.id} />}
       {next.includes('agent') && agentPath !== null && (
         <Button icon={Settings2} onClick={() => navigate({ page: 'agents', agent: agentPath })}>
           Agent settings

@@ -49,7 +49,7 @@ function verdict(name: string, count: number, startsLoop: boolean) {
       message: `${same} earlier in this run.`,
     } as const;
   }
-  const message = `${same} ${count} times, with nothing new in between.`;
+  const message = `${same} ${count === 2 ? 'twice' : `${count} times`}, with nothing new in between.`;
   if (startsLoop) {
     return {
       code: 'loop',
