@@ -1,5 +1,6 @@
 import type { Quote } from '../../shared/findings/evidence.ts';
 import type { Explained } from '../../shared/findings/explain.ts';
+import { fullStepName } from '../../shared/findings/step-name.ts';
 import { clip, formatDuration, formatTokens, plural } from '../../shared/text.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
 import type { Report } from '../../shared/trace/report.ts';
@@ -38,8 +39,7 @@ function quoteLine({ before, match, after }: Quote): string {
 
 function placeOf(id: string | null, steps: readonly Step[]): string {
   const step = steps.find((candidate) => candidate.id === id);
-  if (step?.kind !== 'model') return printable(step?.label ?? 'the whole run');
-  return `model call ${steps.filter(({ kind }) => kind === 'model').indexOf(step) + 1}`;
+  return step ? printable(fullStepName(step, steps)) : 'the whole run';
 }
 
 function explainedLines(finding: Explained, steps: readonly Step[]): string {
@@ -105,9 +105,9 @@ export function traceText(trace: TraceSummary, steps: readonly Step[], report: R
   return [
     `${styled('bold', trace.title)}\n${styled('dim', totalsLine(trace))}`,
     steps.map((step) => stepLines(step, undefined, findingName)).join('\n'),
+    printable(report.answer ?? ''),
     report.findings.length > 0 && styled('bold', plural(report.findings.length, 'finding')),
     ...report.findings.map((finding) => explainedLines(finding, steps)),
-    printable(report.answer ?? ''),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -11,6 +11,7 @@ import { Parts } from '../content/parts.tsx';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
+import { GuessBadge } from '../findings/finding-marks.tsx';
 import { Badge, Callout, SEVERITY_TONES } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { Selectable } from './selectable.tsx';
@@ -122,9 +123,9 @@ function ModelRow({ traceId, step }: StepRowProps) {
             <StreamingReply traceId={traceId} step={step} verbatim={verbatim} />
           ))}
         <Paged items={step.findings.filter(({ severity }) => severity !== 'info')} pageSize={3}>
-          {({ severity, message }, index) => (
+          {({ severity, message, guess }, index) => (
             <Callout key={index} tone={SEVERITY_TONES[severity]}>
-              {clip(message, 400)}
+              {clip(message, 400)} {guess && <GuessBadge />}
             </Callout>
           )}
         </Paged>

@@ -1,7 +1,8 @@
 import type { Evidence, Quote } from '../../shared/findings/evidence.ts';
+import { fullStepName } from '../../shared/findings/step-name.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { hoverStep } from '../state/view.ts';
-import { showStep, stepName } from './show-step.ts';
+import { showStep } from './show-step.ts';
 
 function Quoted({ before, match, after }: Quote) {
   if (before + match + after === '') return <p className="absent">Empty text</p>;
@@ -40,7 +41,7 @@ export function EvidenceList({ evidence, steps, here }: EvidenceListProps) {
                   onMouseEnter={() => hoverStep(step.id)}
                   onMouseLeave={() => hoverStep(null)}
                 >
-                  {stepName(step, steps)}
+                  {fullStepName(step, steps)}
                 </button>
               )}
             </div>

@@ -45,7 +45,10 @@ function titlesOf(findings: readonly Finding[]): string {
 export function FindingBadge({ step, named = false }: { step: Step; named?: boolean }) {
   const findings = marked(step);
   const [worst] = findings;
-  if (!worst || (!named && step.status === 'error' && findings.length === 1)) return null;
+  // The node already shows that it failed, and the room is better spent on the tool's own words.
+  const addsNothing =
+    findings.length === 1 && step.status === 'error' && (!named || worst?.code === 'tool-error');
+  if (!worst || addsNothing) return null;
   const more = findings.length > 1 ? ` +${findings.length - 1}` : '';
   const name = kindOf(worst.code).title + (worst.guess ? '?' : '') + more;
   return (

@@ -1,6 +1,7 @@
 import { CircleCheck } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { explain } from '../../shared/findings/explain.ts';
+import { stepName } from '../../shared/findings/step-name.ts';
 import { clip } from '../../shared/text.ts';
 import type { Finding, Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
@@ -11,7 +12,7 @@ import { hoverStep, useView } from '../state/view.ts';
 import { EmptyState } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { GuessBadge, SeverityIcon } from './finding-marks.tsx';
-import { showStep, stepName } from './show-step.ts';
+import { showStep } from './show-step.ts';
 import './findings.css';
 
 const MESSAGE_LENGTH = 260;

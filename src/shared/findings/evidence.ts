@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 const SURROUNDING_LENGTH = 70;
-const MATCH_LENGTH = 240;
+const MATCH_LENGTH = 160;
 
 /** A place in a text, with enough around it to be read without loading the text. */
 const quoteSchema = z.object({

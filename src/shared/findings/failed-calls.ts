@@ -46,7 +46,10 @@ function argumentEvidence({ step, arguments: args, argumentsText, violations }: 
   const text = isJsonOf(argumentsText, args) ? argumentsText : JSON.stringify(args);
   return violations.slice(0, MAX_QUOTED_VIOLATIONS).map(({ path, message }) => ({
     step,
-    label: clip(`${path.join('.') || 'The arguments'} ${message}`, 160),
+    label:
+      violations.length === 1
+        ? 'Arguments'
+        : clip(`${path.join('.') || 'The arguments'} ${message}`, 160),
     quote: quote(text, placeInJson(text, path)),
   }));
 }

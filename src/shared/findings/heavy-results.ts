@@ -1,4 +1,4 @@
-import { formatCount, plural } from '../text.ts';
+import { formatTokens, plural } from '../text.ts';
 import type { EventOf, Recorded } from '../trace/event.ts';
 import { textOf } from '../trace/message.ts';
 import type { Finding } from '../trace/step.ts';
@@ -52,7 +52,7 @@ export function heavyResult(tool: string, step: string, text: string, watch: Wat
   const common = { severity: 'warning', step, tool, weight: { tokens, untilSeq: null } } as const;
   const findings: Finding[] = [];
   if (tokens >= OVERSIZED_TOKENS) {
-    const size = `${plural(text.length, 'character')}, about ${formatCount(tokens)} tokens`;
+    const size = `${plural(text.length, 'character')}, about ${formatTokens(tokens)}`;
     findings.push({
       ...common,
       code: 'oversized-result',
@@ -65,7 +65,7 @@ export function heavyResult(tool: string, step: string, text: string, watch: Wat
     findings.push({
       ...common,
       code: 'raw-html',
-      message: `The result looks like raw HTML, about ${plural(tokens, 'token')} of it.`,
+      message: `The result looks like raw HTML, about ${formatTokens(tokens)} of it.`,
       evidence: [{ step, label: 'Result', quote: quote(text, placeOfMatch(html)) }],
       guess: true,
     });

@@ -67,7 +67,7 @@ export const FINDING_KINDS: ReadonlyMap<string, FindingKind> = new Map(
     ),
     'repeated-call': kind(
       'Repeated call',
-      'The model did not use the first result. Check that it answers the question, and that the description says what the tool returns.',
+      'Check that the first result answers the question, and that the description says what the tool returns.',
       'edit',
       'try',
       'fork',
@@ -97,7 +97,7 @@ export const FINDING_KINDS: ReadonlyMap<string, FindingKind> = new Map(
       'fork',
     ),
     'marker-in-result': kind(
-      'Format marker in a result',
+      'Marker in a result',
       "Loopscope's loop never reads a result as an action, but the model may obey it. Check its next reply, and escape such text in the tool.",
       'fork',
     ),

@@ -47,14 +47,11 @@ export function foldFindings(ledger: Ledger, previous: TraceTotals, event: Recor
     ledger.saveStep({ ...step, findings, lastSeq: event.seq });
   };
   const report: Watch['report'] = (...findings) => {
-    for (const finding of findings) {
-      if (finding.step !== null) amend(finding.step, (known) => [...known, finding]);
+    for (const step of new Set(findings.map((finding) => finding.step))) {
+      const found = findings.filter((finding) => finding.step === step);
+      if (step !== null) amend(step, (known) => [...known, ...found]);
       else
-        totals = counted(
-          { ...totals, runFindings: [...totals.runFindings, finding] },
-          [finding],
-          1,
-        );
+        totals = counted({ ...totals, runFindings: [...totals.runFindings, ...found] }, found, 1);
     }
   };
   const watch = { ...ledger, amend, report };
