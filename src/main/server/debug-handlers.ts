@@ -24,6 +24,7 @@ export function debugHandlers(services: Services): HandlersOf<typeof DEBUG_CALLS
       return editableState(conversation, tools);
     },
     'runs.fork': async ({ paused, ...choices }) => ({ id: await runs.fork(choices, paused) }),
+    'traces.forks': ({ id }) => store.forksOf(id),
 
     async 'traces.replay'({ id, agentPath }) {
       const present = agentPath === undefined ? null : await readPresentAgent(agentPath, variables);

@@ -25,6 +25,7 @@ import {
   findingCodes,
   findTrace,
   insertTrace,
+  listForks,
   listTraces,
   ownedTraces,
   renameTrace,
@@ -101,6 +102,7 @@ export function openOperations(home: string) {
         addAgentFile(fork.agentPath);
         return forkTrace(db, parent, fork, owners.self());
       }),
+    forksOf: (id: string) => db.read(() => listForks(db, id)),
     /** Takes a finished trace for another run. */
     claim: (id: string) =>
       writing(id, (trace) => {

@@ -110,6 +110,11 @@ export function listTraces(
   return rows.map((row) => ({ ...summaryOf(row), match: matches.get(row.key) ?? null }));
 }
 
+export function listForks(db: Database, parent: string): TraceSummary[] {
+  const sql = `${SELECT_TRACES} WHERE totals ->> '$.fork.parent' = ? ORDER BY key`;
+  return db.all<TraceRow>(sql, parent).map(summaryOf);
+}
+
 export function insertTrace(db: Database, trace: NewTrace, owner: string | null): TraceRow {
   db.run(
     `INSERT INTO traces (id, title, source, agent_path, rerun_of, added_at, owner, totals)

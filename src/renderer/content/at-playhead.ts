@@ -18,7 +18,7 @@ function useLatestOf(times: readonly (number | null)[]): Playhead {
 }
 
 function timesOf(step: Step): (number | null)[] {
-  const marks = [...step.retries, ...step.progress].map(({ at }) => at);
+  const marks = [...step.retries, ...step.progress, ...(step.changes ?? [])].map(({ at }) => at);
   return [step.startedAt, step.activeAt, step.endedAt, ...marks];
 }
 
@@ -27,7 +27,7 @@ export function useStepAt(step: Step): Step | null {
   return useMemo(() => stepAt(step, moment), [step, moment]);
 }
 
-/** The steps that had begun. Their progress may lag; `useStepAt` follows that. */
+/** The steps that had begun. Their progress and changes may lag; `useStepAt` follows those. */
 export function useStepsAt(steps: readonly Step[]): Step[] {
   const moment = useLatestOf(
     useMemo(() => steps.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]), [steps]),

@@ -1,5 +1,6 @@
 import type { EventOf } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
+import type { StepState } from '../playback/step-tree.ts';
 import { JsonText } from './json-text.tsx';
 import { JsonTree } from './json-tree.tsx';
 import './tool-call.css';
@@ -28,11 +29,13 @@ export function Progress({ mark: { fraction, text } }: { mark: Step['progress'][
 }
 
 /** Stands in for a result that has not come. */
-export function NoResult({ step, asking }: { step: Step; asking: boolean }) {
+export function NoResult({ step }: { step: StepState }) {
   if (step.status === 'cancelled' || step.status === 'interrupted') {
     return <p className="absent">No result: the run was {step.status}.</p>;
   }
   const mark = step.progress.at(-1);
   if (mark) return <Progress mark={mark} />;
-  return <p className="absent">{asking ? 'Waiting for approval…' : 'Waiting for the result…'}</p>;
+  if (step.isPaused) return <p className="absent">Paused before the call…</p>;
+  const awaited = step.status === 'waiting' ? 'approval' : 'the result';
+  return <p className="absent">Waiting for {awaited}…</p>;
 }

@@ -52,7 +52,7 @@ function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
         <div className="transcript-rows" style={{ translate: `0 ${items[0]?.start ?? 0}px` }}>
           {items.map(({ key, index }) => (
             <div key={key} ref={list.measureElement} data-index={index}>
-              {rows[index] && <TranscriptRow traceId={trace.id} row={rows[index]} />}
+              {rows[index] && <TranscriptRow trace={trace} row={rows[index]} />}
             </div>
           ))}
         </div>

@@ -3,7 +3,8 @@ import { clip, formatTokens } from '../../shared/text.ts';
 import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { textOf } from '../../shared/trace/message.ts';
 import type { Step, StepKind } from '../../shared/trace/step.ts';
-import { useStepAt, useStepEventsAt } from '../content/at-playhead.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { useStepAt, useStepsAt } from '../content/at-playhead.ts';
 import { Fold, Paged } from '../content/fold.tsx';
 import { Markdown } from '../content/markdown.tsx';
 import { Reasoning, reasoningOf, StreamingReply } from '../content/model-reply.tsx';
@@ -11,7 +12,13 @@ import { Parts } from '../content/parts.tsx';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
+import { ChangeMarks } from '../debug/change-marks.tsx';
+import { StepChangeNote } from '../debug/change-notes.tsx';
+import { SettingsNote } from '../debug/settings-note.tsx';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { GuessBadge } from '../findings/finding-marks.tsx';
+import { heldBy } from '../inspector/use-state-at.ts';
+import { statusOf } from '../playback/step-tree.ts';
 import { Badge, Callout, SEVERITY_TONES } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { Selectable } from './selectable.tsx';
@@ -48,12 +55,13 @@ function Retried({ step: { retries } }: { step: Step }) {
 }
 
 function UserRow({ traceId, step }: StepRowProps) {
-  const { data, error } = useStepEventsAt(traceId, step, ['user.message']);
+  const { data, error } = useChangedEventsAt(traceId, step, ['user.message']);
   const parts = data?.[0]?.message.parts;
   const head = (
     <>
       <KindIcon kind="user" />
       <b>User</b>
+      <ChangeMarks step={step} worded />
     </>
   );
   return (
@@ -64,6 +72,7 @@ function UserRow({ traceId, step }: StepRowProps) {
         ) : (
           <Placeholder text={step.label} error={error} />
         )}
+        <StepChangeNote traceId={traceId} step={step} kind="message" />
       </div>
     </Selectable>
   );
@@ -89,7 +98,7 @@ function Reply({ ended: { message, decision } }: { ended: EventOf<'model.ended'>
 }
 
 function ModelRow({ traceId, step }: StepRowProps) {
-  const { data, error } = useStepEventsAt(traceId, step, ['model.started', 'model.ended']);
+  const { data, error } = useChangedEventsAt(traceId, step, ['model.started', 'model.ended']);
   const [ended] = eventsOfType(data ?? [], 'model.ended');
   const verbatim = eventsOfType(data ?? [], 'model.started').some(
     ({ format }) => format !== 'tools',
@@ -99,6 +108,7 @@ function ModelRow({ traceId, step }: StepRowProps) {
     <>
       <KindIcon kind="model" />
       <b>{step.name}</b>
+      <ChangeMarks step={step} worded />
       <Retried step={step} />
       <span className="spacer faint truncate">{step.decision === 'calls' && step.outcome}</span>
       {usage && (
@@ -122,6 +132,7 @@ function ModelRow({ traceId, step }: StepRowProps) {
           ) : (
             <StreamingReply traceId={traceId} step={step} verbatim={verbatim} />
           ))}
+        <StepChangeNote traceId={traceId} step={step} kind="reply" />
         <Paged items={step.findings.filter(({ severity }) => severity !== 'info')} pageSize={3}>
           {({ severity, message, guess }, index) => (
             <Callout key={index} tone={SEVERITY_TONES[severity]}>
@@ -141,7 +152,7 @@ function QuietRow({ step }: { step: Step }) {
       <Icon aria-hidden />
       <span className="truncate">{step.label}</span>
       <span className="entry-outcome spacer truncate">
-        {step.outcome ?? STATUSES[step.status].label}
+        {step.outcome ?? STATUSES[statusOf(step)].label}
       </span>
       <StepDuration step={step} />
       {step.status !== 'ok' && <StatusIcon status={step.status} />}
@@ -156,29 +167,33 @@ function Approval({ step }: { step: Step }) {
 }
 
 function ToolRow({ traceId, step, approvals }: StepRowProps) {
-  const { data, error } = useStepEventsAt(traceId, step, ['tool.requested', 'tool.ended']);
+  const { data, error } = useChangedEventsAt(traceId, step, ['tool.requested', 'tool.ended']);
+  const waits = useStepsAt(approvals);
   const [call] = eventsOfType(data ?? [], 'tool.requested');
   const [ended] = eventsOfType(data ?? [], 'tool.ended');
   const head = (
     <>
       <KindIcon kind="tool" />
       <b className="mono truncate">{step.name}</b>
+      <ChangeMarks step={step} worded />
       <Retried step={step} />
       <span className="spacer" />
       <StepDuration step={step} />
-      <StatusIcon status={step.status} />
+      <StatusIcon status={statusOf(heldBy(step, waits))} />
     </>
   );
   return (
     <Selectable step={step} className="entry-call" head={head}>
       <div className="call-columns">
-        <section aria-label="Arguments">{call && <CallArguments call={call} />}</section>
+        <section aria-label="Arguments">
+          {call && <CallArguments call={call} />}
+          <StepChangeNote traceId={traceId} step={step} kind="arguments" />
+        </section>
         <section aria-label="Result">
           {!data && <Placeholder text={step.outcome} error={error} />}
           {ended && <Parts parts={ended.result.content} lines={RESULT_LINES} />}
-          {data && !ended && (
-            <NoResult step={step} asking={approvals.length > 0 && step.activeAt === null} />
-          )}
+          {data && !ended && <NoResult step={heldBy(step, waits)} />}
+          <StepChangeNote traceId={traceId} step={step} kind="result" />
         </section>
       </div>
       {approvals.map((approval) => (
@@ -209,10 +224,10 @@ const StepRow = memo(
     before.approvals.every((approval, index) => approval === after.approvals[index]),
 );
 
-export function TranscriptRow({ traceId, row }: { traceId: string; row: Row }) {
+export function TranscriptRow({ trace, row }: { trace: TraceSummary; row: Row }) {
   switch (row.kind) {
     case 'step':
-      return <StepRow traceId={traceId} step={row.step} approvals={row.approvals} />;
+      return <StepRow traceId={trace.id} step={row.step} approvals={row.approvals} />;
     case 'system':
       return (
         <div className="transcript-note">
@@ -221,6 +236,15 @@ export function TranscriptRow({ traceId, row }: { traceId: string; row: Row }) {
               <TextBlock text={row.text} lines={40} prose />
             </div>
           </Fold>
+        </div>
+      );
+    case 'restart':
+      return (
+        <div className="transcript-note stack">
+          {row.cause !== 'change' && (
+            <p className="transcript-rule">{row.cause === 'fork' ? 'Forked here' : 'Resumed'}</p>
+          )}
+          <SettingsNote trace={trace} seq={row.seq} />
         </div>
       );
     case 'stop': {

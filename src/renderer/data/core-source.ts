@@ -8,6 +8,7 @@ export const coreSource: TraceSource = {
   trace: (input) => call('traces.get', input),
   steps: (input) => call('traces.steps', input),
   events: (input) => call('traces.events', input),
+  forks: (input) => call('traces.forks', input),
 };
 
 export const queryClient = new QueryClient({

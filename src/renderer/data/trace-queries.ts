@@ -23,6 +23,11 @@ export function useTrace(id: string): Loaded<TraceSummary | null> {
   return useQuery({ queryKey: ['trace', id], queryFn: () => source.trace({ id }) });
 }
 
+export function useForks(id: string): Loaded<TraceSummary[]> {
+  const source = useTraceSource();
+  return useQuery({ queryKey: ['traces', 'forks', id], queryFn: () => source.forks({ id }) });
+}
+
 interface Growth<Item> {
   key: QueryKey;
   /** The latest `seq` that is known to exist. */

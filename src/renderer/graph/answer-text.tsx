@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import Markdown, { type Components } from 'react-markdown';
 import type { Step } from '../../shared/trace/step.ts';
-import { useStepEvents } from '../data/trace-queries.ts';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 
 const MORE_THAN_FITS = 400;
 const KEPT_ELEMENTS = ['code', 'em', 'strong', 'li'];
@@ -19,7 +19,7 @@ function inlineLists(text: string): Components {
 
 /** The start of an answer as running text, with the emphasis that a step's `outcome` lacks. */
 export const AnswerText = memo(function AnswerText(props: { traceId: string; step: Step }) {
-  const { data, error } = useStepEvents(props.traceId, props.step, ['model.ended']);
+  const { data, error } = useChangedEventsAt(props.traceId, props.step, ['model.ended']);
   if (!data && !error) return null;
   const decision = data?.[0]?.decision;
   if (decision?.kind !== 'final' || decision.text.trim() === '') return props.step.outcome;

@@ -2,6 +2,7 @@ import { Handle, Position } from '@xyflow/react';
 import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
 import { useEffect, useRef } from 'react';
 import type { Playhead } from '../../shared/trace/playhead.ts';
+import { BranchLinks, useIsInherited } from '../debug/branches.tsx';
 import { isAnswer, stateAt } from '../playback/step-tree.ts';
 import { accessibleName } from '../playback/step-words.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
@@ -20,7 +21,8 @@ function StepNodeView({ id, data }: NodeProps<StepNode>) {
   const selected = useView((view) => view.step === id);
   const hovered = useView((view) => view.hovered === id);
   const state = stateAt(row, playhead);
-  const isUndecided = isAnswer(row) && !state?.decision;
+  const isUndecided = isAnswer(row) && state?.decision !== 'final';
+  const isInherited = useIsInherited(row.step);
 
   useEffect(() => {
     const focusIsOnNode = document.activeElement?.matches('.step-node');
@@ -34,13 +36,14 @@ function StepNodeView({ id, data }: NodeProps<StepNode>) {
         ref={button}
         type="button"
         className="step-node"
-        aria-label={accessibleName(row, state)}
+        aria-label={accessibleName(row, state) + (isInherited ? ', from the parent' : '')}
         aria-current={selected}
         tabIndex={isTabStop ? 0 : -1}
         data-shortcuts
         data-kind={row.step.kind}
         data-shape={isAnswer(row) && !isUndecided ? 'answer' : shape}
         data-status={state?.status ?? 'future'}
+        data-inherited={isInherited || undefined}
         data-hovered={hovered || undefined}
         style={isUndecided ? UNDECIDED_SIZE : undefined}
         onClick={() => selectStep(id)}
@@ -48,11 +51,12 @@ function StepNodeView({ id, data }: NodeProps<StepNode>) {
         onPointerLeave={() => hoverStep(null)}
       >
         {shape === 'gate' ? (
-          <Gate state={state} />
+          <Gate kind={row.step.kind} state={state} />
         ) : (
           <Card traceId={traceId} row={row} state={state} />
         )}
       </button>
+      <BranchLinks step={id} />
       <Handle type="source" position={Position.Bottom} isConnectable={false} />
     </>
   );

@@ -2,6 +2,7 @@ import { Background, ReactFlow, ReactFlowProvider, useViewportStore } from '@xyf
 import { Maximize, Minus, Plus, Workflow } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { isLive } from '../../shared/trace/summary.ts';
+import { Branches } from '../debug/branches.tsx';
 import { momentsOf, settle } from '../playback/moments.ts';
 import { countLeading } from '../playback/numbers.ts';
 import { nestSteps } from '../playback/step-tree.ts';
@@ -121,7 +122,9 @@ export function GraphPane({ trace, steps }: PaneProps) {
       {steps.length === 0 && <EmptyState icon={Workflow} title="No steps yet" />}
       {steps.length > 0 && pane.height > 0 && (
         <ReactFlowProvider>
-          <Graph trace={trace} steps={steps} pane={pane} />
+          <Branches trace={trace} steps={steps}>
+            <Graph trace={trace} steps={steps} pane={pane} />
+          </Branches>
         </ReactFlowProvider>
       )}
     </section>

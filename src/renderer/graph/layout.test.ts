@@ -75,3 +75,27 @@ test('a call or an approval with no known parent still gets a place', () => {
   const places = placesOf([step('t', 'tool', [0, 1]), step('a', 'approval', [1, 2])]);
   expect(places).toEqual({ t: [0, 0], a: [0, expect.any(Number)] });
 });
+
+test('a pause shows while it is open or if it changed a setting, and parts no parallel calls', () => {
+  const turn = [
+    step('decide', 'model', [0, 1], { decision: 'calls' }),
+    step('over', 'pause', [1, 2], { parent: 'decide' }),
+    step('a', 'tool', [2], { parent: 'decide' }),
+    step('b', 'tool', [2], { parent: 'decide' }),
+  ];
+  const shapesOf = (...more: Step[]) =>
+    nodesOf([...turn, ...more]).map(({ row, shape, x }) => `${row.step.id} ${x ? shape : 'lead'}`);
+  expect(shapesOf(step('open', 'pause', [3], { parent: 'a' }))).toEqual([
+    'decide lead',
+    'a card',
+    'open gate',
+    'b card',
+  ]);
+  const changes: Step['changes'] = [{ kind: 'settings', at: 4 }];
+  expect(
+    shapesOf(
+      step('changed', 'pause', [3, 4], { parent: 'a', changes }),
+      step('allow', 'approval', [4], { parent: 'a' }),
+    ),
+  ).toEqual(['decide lead', 'a card', 'allow gate', 'b card', 'changed lead']);
+});

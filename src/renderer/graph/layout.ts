@@ -1,4 +1,5 @@
-import { approvalOf, isAnswer, type Nested } from '../playback/step-tree.ts';
+import type { Step } from '../../shared/trace/step.ts';
+import { isAnswer, isQuietPause, type Nested } from '../playback/step-tree.ts';
 
 const CARD_HEIGHT = 44;
 const ANSWER_HEIGHT = 70;
@@ -32,7 +33,7 @@ export interface Link {
 
 export interface Placed extends Rect {
   row: Nested;
-  /** A gate is an approval, set on the edge into the call that it holds. */
+  /** A gate is an approval or an open pause, set on the edge into the call that it holds. */
   shape: 'card' | 'gate';
   /** The edges to draw while this node is on screen. */
   links: Link[];
@@ -53,15 +54,24 @@ interface Turn {
 function turnsOf(rows: readonly Nested[]): { turns: Turn[]; gates: Map<string | null, Nested> } {
   const turns: Turn[] = [];
   const gates = new Map<string | null, Nested>();
-  rows.forEach((row, index) => {
-    const { kind, parent } = row.step;
-    const turn = turns.at(-1);
-    const previous = rows[index - 1];
+  let turn: Turn | undefined;
+  let previous: Step | undefined;
+  for (const row of rows) {
+    const { kind, parent, status } = row.step;
+    if (isQuietPause(row.step)) continue;
+    const holdsPrevious = previous?.kind === 'tool' && previous.id === parent && !gates.has(parent);
+    const isPauseBefore =
+      kind === 'pause' && status === 'waiting' && previous?.status === 'running';
     const connects = kind === 'discovery' && turn?.lead.step.kind === 'user';
-    if (previous?.step.kind === 'tool' && approvalOf(previous) === row.step) gates.set(parent, row);
-    else if (turn && (row.depth > 0 || connects)) turn.branches.push(row);
-    else turns.push({ lead: row, branches: [] });
-  });
+    if (holdsPrevious && (kind === 'approval' || isPauseBefore)) gates.set(parent, row);
+    // Any other pause follows its turn, whose later calls stay in that turn.
+    else if (kind === 'pause') turns.push({ lead: row, branches: [] });
+    else {
+      previous = row.step;
+      if (turn && (row.depth > 0 || connects)) turn.branches.push(row);
+      else turns.push((turn = { lead: row, branches: [] }));
+    }
+  }
   return { turns, gates };
 }
 

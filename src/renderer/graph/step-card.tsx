@@ -1,8 +1,9 @@
 import { RotateCw } from 'lucide-react';
 import { memo } from 'react';
-import type { Step } from '../../shared/trace/step.ts';
+import type { Step, StepKind } from '../../shared/trace/step.ts';
+import { ChangeMarks } from '../debug/change-marks.tsx';
 import { FindingBadge } from '../findings/finding-marks.tsx';
-import { isAnswer, type Nested } from '../playback/step-tree.ts';
+import { isAnswer, statusOf, type Nested } from '../playback/step-tree.ts';
 import { activityOf, countRetries, durationOf, titleOf, tokensOf } from '../playback/step-words.ts';
 import { Badge } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
@@ -21,6 +22,7 @@ interface CardProps extends StateProps {
 function Flags({ state, named }: { state: Step; named?: boolean }) {
   return (
     <>
+      <ChangeMarks step={state} />
       {state.retries.length > 0 && (
         <Badge tone="warning" icon={RotateCw} title={countRetries(state)}>
           {state.retries.length}
@@ -43,7 +45,11 @@ function Progress({ state }: { state: Step }) {
 
 function ModelLines({ row, state }: StateProps) {
   if (!state) return <span className="node-title truncate">{titleOf(row)}</span>;
-  const calls = state.decision === 'calls' ? row.children.length : 0;
+  // A call that a resumed run took up again has two steps.
+  const made = row.children.filter(
+    ({ kind, status }) => kind === 'tool' && status !== 'cancelled' && status !== 'interrupted',
+  );
+  const calls = state.decision === 'calls' ? made.length : 0;
   const headline = calls > 1 ? `Calls ${calls} tools` : activityOf(state);
   return (
     <>
@@ -59,7 +65,8 @@ function ModelLines({ row, state }: StateProps) {
   );
 }
 
-function CallLines({ row: { step }, state }: StateProps) {
+function CallLines({ row, state }: StateProps) {
+  const step = state ?? row.step;
   const isCall = step.kind === 'tool' && step.label.startsWith(step.name);
   return (
     <>
@@ -69,7 +76,7 @@ function CallLines({ row: { step }, state }: StateProps) {
           {isCall && <span className="node-arguments">{step.label.slice(step.name.length)}</span>}
         </span>
         {state && <span className="node-detail numeric">{durationOf(state)}</span>}
-        {state && <StatusIcon status={state.status} />}
+        {state && <StatusIcon status={statusOf(state)} />}
       </span>
       {state && (
         <span className="node-line node-detail">
@@ -102,9 +109,17 @@ function AnswerLines({ traceId, state }: { traceId: string; state: Step }) {
 }
 
 function Lines({ traceId, row, state }: CardProps) {
-  if (row.step.kind === 'user') return <span className="node-prose">{row.step.label}</span>;
+  if (row.step.kind === 'user') {
+    return (
+      <span className="row">
+        <span className="node-prose spacer">{(state ?? row.step).label}</span>
+        {state && <ChangeMarks step={state} />}
+      </span>
+    );
+  }
   if (row.step.kind !== 'model') return <CallLines row={row} state={state} />;
-  if (state?.decision && isAnswer(row)) return <AnswerLines traceId={traceId} state={state} />;
+  if (state?.decision === 'final' && isAnswer(row))
+    return <AnswerLines traceId={traceId} state={state} />;
   return <ModelLines row={row} state={state} />;
 }
 
@@ -119,19 +134,25 @@ export const Card = memo(function Card(props: CardProps) {
   );
 });
 
-function verdictOf(state: Step | null): string {
+interface GateProps {
+  kind: StepKind;
+  state: Step | null;
+}
+
+function verdictOf({ kind, state }: GateProps): string {
+  if (kind === 'pause') return STATUSES.paused.label;
   if (!state) return 'Approval';
   if (state.status === 'ok') return 'Allowed';
   if (state.status === 'waiting') return 'Waiting';
   return state.status === 'denied' ? STATUSES.denied.label : 'No reply';
 }
 
-export function Gate({ state }: { state: Step | null }) {
-  const { icon: Icon } = state?.status === 'denied' ? STATUSES.denied : STEP_KINDS.approval;
+export function Gate({ kind, state }: GateProps) {
+  const { icon: Icon } = state?.status === 'denied' ? STATUSES.denied : STEP_KINDS[kind];
   return (
     <>
       <Icon aria-hidden />
-      <span title={state ? activityOf(state) : undefined}>{verdictOf(state)}</span>
+      <span title={state ? activityOf(state) : undefined}>{verdictOf({ kind, state })}</span>
     </>
   );
 }

@@ -1,7 +1,10 @@
 import { eventsOfType } from '../../shared/trace/event.ts';
 import { approvalLabel } from '../../shared/trace/labels.ts';
 import { isOpen } from '../../shared/trace/step.ts';
-import { useStepEventsAt } from '../content/at-playhead.ts';
+import { useStepAt, useStepEventsAt } from '../content/at-playhead.ts';
+import { StepChangeNote } from '../debug/change-notes.tsx';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
+import { MayHaveRun } from '../runs/approvals.tsx';
 import { Callout, Section } from '../ui/display.tsx';
 import { ToolSummary } from './offered-tool.tsx';
 import { Facts, Panel, Pending, StepLink } from './panel.tsx';
@@ -12,16 +15,18 @@ const REASONS = {
   'not-read-only': 'The tool is not marked read-only.',
   'server-always-asks': 'Its server is set to always ask.',
   'run-always-asks': 'This run asks before every call.',
-  'outcome-unknown': 'It was sent before the run stopped, and may have taken effect.',
+  'outcome-unknown': 'Its outcome is unknown, and it is not marked as safe to repeat.',
 };
 
 function AskedCall({ trace, steps, step }: Omit<StepViewProps, 'onEditTool'>) {
-  const { data, error } = useStepEventsAt(trace.id, step, ['tool.requested']);
+  const { data, error } = useChangedEventsAt(trace.id, step, ['tool.requested']);
+  const now = useStepAt(step);
   const call = data?.[0];
   if (!call) return <Pending error={error} />;
   return (
     <>
       <ArgumentsSection title="Arguments" call={call} />
+      {now && <StepChangeNote traceId={trace.id} step={now} kind="arguments" />}
       <Section title="The call">
         <StepLink step={step} steps={steps} />
         {call.tool && (
@@ -47,6 +52,7 @@ export function ApprovalView({ trace, steps, step }: StepViewProps) {
   return (
     <div className="untabbed">
       <Panel>
+        {asked.reason === 'outcome-unknown' && <MayHaveRun />}
         {asked.destructive && (
           <Callout tone="warning">This tool may delete or overwrite data.</Callout>
         )}

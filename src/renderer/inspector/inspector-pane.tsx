@@ -4,6 +4,9 @@ import { ErrorBoundary } from 'react-error-boundary';
 import type { StepKind } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { StepDuration } from '../content/step-duration.tsx';
+import { ForkSettings } from '../debug/branches.tsx';
+import { BreakpointToggle } from '../debug/breakpoint-buttons.tsx';
+import { statusOf } from '../playback/step-tree.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { selectStep, setPlayhead, useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -38,21 +41,26 @@ function StepInspector({ step, ...props }: StepViewProps) {
     <>
       <InspectorHeader
         icon={<KindIcon kind={step.kind} />}
-        title={step.name || 'User'}
+        title={step.kind === 'pause' ? step.label : step.name || 'User'}
         mono={step.kind === 'tool' || step.kind === 'approval'}
         action={
-          <IconButton
-            icon={X}
-            label="Clear the selection"
-            shortcut="Esc"
-            onClick={() => selectStep(null)}
-          />
+          <>
+            {props.onEditTool && <BreakpointToggle step={step} />}
+            <IconButton
+              icon={X}
+              label="Clear the selection"
+              shortcut="Esc"
+              onClick={() => selectStep(null)}
+            />
+          </>
         }
       >
         <span>{kindLabel(step, props.steps)}</span>
-        {now && step.kind !== 'user' && <StatusLabel status={now.status} />}
+        {now && step.kind !== 'user' && <StatusLabel status={statusOf(now)} />}
         {now && <StepDuration step={now} />}
+        {step.firstSeq <= (props.trace.fork?.lastSeq ?? 0) && <span>From the parent</span>}
       </InspectorHeader>
+      <ForkSettings {...props} step={step} />
       {now ? (
         <ErrorBoundary FallbackComponent={LoadFailed} resetKeys={[step.id]}>
           <View key={step.id} step={now} {...props} />

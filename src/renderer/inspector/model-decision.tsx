@@ -9,6 +9,7 @@ import { Markdown } from '../content/markdown.tsx';
 import { Reasoning, reasoningOf, StreamingReply } from '../content/model-reply.tsx';
 import { Parts } from '../content/parts.tsx';
 import { TextBlock } from '../content/text-block.tsx';
+import { StepChangeNote } from '../debug/change-notes.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { Section } from '../ui/display.tsx';
 import { Measures, Retries, StepLink } from './panel.tsx';
@@ -24,7 +25,7 @@ interface OutcomeProps {
 }
 
 function Outcome({ decision, step: { id }, steps }: OutcomeProps) {
-  const callSteps = steps.filter(({ parent }) => parent === id);
+  const callSteps = steps.filter(({ parent, kind }) => parent === id && kind === 'tool');
   switch (decision.kind) {
     case 'final':
       return decision.text ? (
@@ -36,16 +37,16 @@ function Outcome({ decision, step: { id }, steps }: OutcomeProps) {
       return (
         <>
           {decision.text && <Markdown text={decision.text} lines={6} />}
-          <Paged items={decision.calls} pageSize={20}>
-            {(call, index) => {
-              const step = callSteps[index];
-              if (step) return <StepLink key={index} step={step} steps={steps} />;
-              return (
+          <Paged items={[...callSteps, ...decision.calls.slice(callSteps.length)]} pageSize={20}>
+            {(call, index) =>
+              'id' in call ? (
+                <StepLink key={index} step={call} steps={steps} />
+              ) : (
                 <code key={index} className="well verbatim">
                   {callLabel(call)}
                 </code>
-              );
-            }}
+              )
+            }
           </Paged>
         </>
       );
@@ -118,6 +119,7 @@ export function ModelDecision({ trace, steps, step, events, onShowTools }: Model
           </Fold>
         )}
       </Section>
+      <StepChangeNote traceId={trace.id} step={step} kind="reply" />
       {!unusable && parsed}
       <CallMeasures step={step} finishReason={ended?.finishReason ?? null} />
       <Retries step={step} retries={eventsOfType(events, 'step.retried')} />

@@ -2,8 +2,8 @@ import { FileQuestionMark } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
-import { useStepEventsAt } from '../content/at-playhead.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { StepFindings } from '../findings/finding-cards.tsx';
 import { EmptyState } from '../ui/display.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -38,7 +38,7 @@ function WithSeen({ traceId, step, onLoad, children }: WithSeenProps) {
 
 export function ModelView(props: StepViewProps) {
   const { trace, step, onEditTool } = props;
-  const { data, error } = useStepEventsAt(trace.id, step, [
+  const { data, error } = useChangedEventsAt(trace.id, step, [
     'model.started',
     'model.ended',
     'step.retried',

@@ -3,6 +3,8 @@ import { formatDuration } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
+import { ChangeMarks } from '../debug/change-marks.tsx';
+import { statusOf } from '../playback/step-tree.ts';
 import { hoverStep, selectStep } from '../state/view.ts';
 import { LoadFailed, Loading, Section } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
@@ -116,8 +118,9 @@ export function StepLink({ step, steps }: { step: Step; steps: readonly Step[] }
       <KindIcon kind={step.kind} />
       <span className="step-link-text">
         <span className="row">
-          <b className={step.kind === 'tool' ? 'spacer mono' : 'spacer'}>{step.label}</b>
-          {now && <StatusIcon status={now.status} />}
+          <b className={step.kind === 'tool' ? 'spacer mono' : 'spacer'}>{(now ?? step).label}</b>
+          {now && <ChangeMarks step={now} />}
+          {now && <StatusIcon status={statusOf(now)} />}
         </span>
         {now?.outcome && (
           <span className="row">

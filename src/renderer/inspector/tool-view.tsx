@@ -3,13 +3,16 @@ import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { textOf, type Part } from '../../shared/trace/message.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
-import { useStepEventsAt, useStepsAt } from '../content/at-playhead.ts';
+import { useStepsAt } from '../content/at-playhead.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { JsonText } from '../content/json-text.tsx';
 import { Parts } from '../content/parts.tsx';
 import { SchemaTree } from '../content/schema-tree.tsx';
 import { StructuredResult } from '../content/structured-result.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
+import { StepChangeNote } from '../debug/change-notes.tsx';
+import { changesIn } from '../debug/change-words.ts';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { StepFindings } from '../findings/finding-cards.tsx';
 import { selectStep } from '../state/view.ts';
 import { CopyButton } from '../ui/button.tsx';
@@ -106,13 +109,13 @@ function ProgressNotes({ step, notes }: { step: Step; notes: EventOf<'tool.progr
 }
 
 function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { call: Call }) {
-  const { data, error } = useStepEventsAt(trace.id, step, [
+  const { data, error } = useChangedEventsAt(trace.id, step, [
     'tool.ended',
     'tool.progress',
     'step.retried',
   ]);
   const [ended] = eventsOfType(data ?? [], 'tool.ended');
-  const approvals = steps.filter(({ parent }) => parent === step.id);
+  const approvals = steps.filter(({ parent, kind }) => parent === step.id && kind === 'approval');
   const asked = useStepsAt(approvals);
   const parent = steps.find(({ id }) => id === step.parent);
   const { tool } = call;
@@ -136,7 +139,11 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
           <UnknownTool call={call} />
         )}
       </Section>
-      <ArgumentsSection title={byHand ? 'Arguments' : 'What it sent'} call={call} />
+      <ArgumentsSection
+        title={byHand || changesIn(step).has('arguments') ? 'Arguments' : 'What it sent'}
+        call={call}
+      />
+      <StepChangeNote traceId={trace.id} step={step} kind="arguments" />
       <Section
         title={byHand ? 'Result' : 'What it got back'}
         actions={
@@ -147,10 +154,11 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
         {ended && <Result ended={ended} />}
         {data && !ended && (
           <div className="well">
-            <NoResult step={step} asking={step.status === 'waiting'} />
+            <NoResult step={step} />
           </div>
         )}
       </Section>
+      <StepChangeNote traceId={trace.id} step={step} kind="result" />
       {asked.length > 0 && (
         <Section title="Approval">
           {approvals.map((approval) => (
@@ -188,7 +196,7 @@ function SchemaTab({ tool }: { tool: OfferedTool }) {
 
 export function ToolView(props: StepViewProps) {
   const { trace, step } = props;
-  const { data, error } = useStepEventsAt(trace.id, step, ['tool.requested']);
+  const { data, error } = useChangedEventsAt(trace.id, step, ['tool.requested']);
   const call = data?.[0];
   const tabs = useRemembered('tool', [
     { value: 'overview', label: 'Overview' },

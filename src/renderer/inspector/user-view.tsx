@@ -1,6 +1,7 @@
 import { textOf } from '../../shared/trace/message.ts';
-import { useStepEventsAt } from '../content/at-playhead.ts';
 import { Parts } from '../content/parts.tsx';
+import { StepChangeNote } from '../debug/change-notes.tsx';
+import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { Section } from '../ui/display.tsx';
 import { AgentSettings } from './agent-settings.tsx';
@@ -8,7 +9,7 @@ import { Panel, Pending } from './panel.tsx';
 import type { StepViewProps } from './step-view.ts';
 
 export function UserView({ trace, step }: StepViewProps) {
-  const { data, error } = useStepEventsAt(trace.id, step, ['user.message']);
+  const { data, error } = useChangedEventsAt(trace.id, step, ['user.message']);
   const parts = data?.[0]?.message.parts;
   if (!parts) return <Pending error={error} />;
   return (
@@ -22,6 +23,7 @@ export function UserView({ trace, step }: StepViewProps) {
             <Parts parts={parts} lines={20} prose />
           </div>
         </Section>
+        <StepChangeNote traceId={trace.id} step={step} kind="message" />
         <AgentSettings trace={trace} beforeSeq={step.firstSeq} />
       </Panel>
     </div>

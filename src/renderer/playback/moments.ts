@@ -11,8 +11,8 @@ export interface Moment {
 /** In order of time. Where steps change at the same time, the later step has the moment. */
 export function momentsOf(steps: readonly Step[]): Moment[] {
   const stepByTime = new Map<number, string>();
-  for (const { id, startedAt, activeAt, endedAt, retries, progress } of steps) {
-    const marks = [...retries, ...progress].map(({ at }) => at);
+  for (const { id, startedAt, activeAt, endedAt, retries, progress, changes = [] } of steps) {
+    const marks = [...retries, ...progress, ...changes].map(({ at }) => at);
     for (const atMs of [startedAt, activeAt, ...marks, endedAt]) {
       if (atMs !== null) stepByTime.set(atMs, id);
     }

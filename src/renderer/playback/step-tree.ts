@@ -1,5 +1,5 @@
 import { stepAt, type Playhead } from '../../shared/trace/playhead.ts';
-import type { Step } from '../../shared/trace/step.ts';
+import type { Step, StepStatus } from '../../shared/trace/step.ts';
 
 /** A step in its place among the others. */
 export interface Nested {
@@ -32,18 +32,40 @@ export function nestSteps(steps: readonly Step[]): Nested[] {
   return ordered;
 }
 
-export function approvalOf({ children }: Nested): Step | undefined {
-  return children.find((child) => child.kind === 'approval');
+/** An approval or a pause: a step that only waits for the user. */
+export function isWait({ kind }: Step): boolean {
+  return kind === 'approval' || kind === 'pause';
+}
+
+/** A pause that is over, and at which no setting changed. Other changes show on their own steps. */
+export function isQuietPause({ kind, status, changes }: Step): boolean {
+  return kind === 'pause' && status !== 'waiting' && !changes;
+}
+
+/** Where the run stands now, wherever the playhead is. */
+export function openPause(steps: readonly Step[]): Step | undefined {
+  return steps.findLast(({ kind, status }) => kind === 'pause' && status === 'waiting');
 }
 
 export function isAnswer({ step, children }: Nested): boolean {
-  return step.decision === 'final' && children.length === 0;
+  return stepAt(step, null)?.decision === 'final' && children.every(isWait);
 }
 
+/** `isPaused` tells a call that a pause holds from one that waits for approval. */
+export type StepState = Step & { isPaused?: true };
+
 /** The step at the playhead, or null before it begins. A call that is held shows as waiting. */
-export function stateAt(nested: Nested, playhead: Playhead): Step | null {
+export function stateAt(nested: Nested, playhead: Playhead): StepState | null {
   const state = stepAt(nested.step, playhead);
-  const approval = approvalOf(nested);
-  const isHeld = approval && stepAt(approval, playhead)?.status === 'waiting';
-  return state?.status === 'running' && isHeld ? { ...state, status: 'waiting' } : state;
+  if (state?.status !== 'running') return state;
+  const wait = nested.children.find(
+    (child) => isWait(child) && stepAt(child, playhead)?.status === 'waiting',
+  );
+  if (!wait) return state;
+  return { ...state, status: 'waiting', ...(wait.kind === 'pause' && { isPaused: true }) };
+}
+
+/** The status to put in words. */
+export function statusOf({ kind, status, isPaused }: StepState): StepStatus | 'paused' {
+  return status === 'waiting' && (kind === 'pause' || isPaused) ? 'paused' : status;
 }

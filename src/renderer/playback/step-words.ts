@@ -1,12 +1,13 @@
 import { formatDuration, formatTokens, plural } from '../../shared/text.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
 import type { Step } from '../../shared/trace/step.ts';
+import { marksOf } from '../debug/change-words.ts';
 import { STATUSES, STEP_KINDS } from '../ui/step-icons.tsx';
-import type { Nested } from './step-tree.ts';
+import { statusOf, type Nested } from './step-tree.ts';
 
 /** A short name that is the same before and after the step ends. */
-export function titleOf({ step, callNumber }: Nested): string {
-  return callNumber === null ? step.label : `Model call ${callNumber}`;
+export function titleOf({ step, callNumber }: Nested, state: Step | null = null): string {
+  return callNumber === null ? (state ?? step).label : `Model call ${callNumber}`;
 }
 
 export function durationOf({ kind, startedAt, endedAt }: Step): string | null {
@@ -29,27 +30,28 @@ export function countRetries({ retries }: Step): string {
 /** How the step ended, or what it is doing. */
 export function activityOf(state: Step): string {
   if (state.outcome !== null) return state.outcome;
-  if (state.status !== 'running') return STATUSES[state.status].label;
+  if (state.status !== 'running') return STATUSES[statusOf(state)].label;
   if (state.kind === 'model') return state.activeAt === null ? 'Waiting for a reply' : 'Replying';
   return state.progress.at(-1)?.text ?? STATUSES.running.label;
 }
 
 /** What a screen reader says. `state` is null for a step after the playhead. */
 export function accessibleName(nested: Nested, state: Step | null): string {
-  const { kind, label } = nested.step;
+  const { kind, label } = state ?? nested.step;
   const name = `${kind === 'model' ? titleOf(nested) : STEP_KINDS[kind].label}: ${label}`;
   if (!state) return `${name}, not started yet`;
-  if (kind === 'user') return name;
+  if (kind === 'user') return [name, ...marksOf(state)].join(', ');
   const errors = countFindings(state, 'error');
   const warnings = countFindings(state, 'warning');
   const facts = [
-    STATUSES[state.status].label,
+    STATUSES[statusOf(state)].label,
     state.decision === 'final' ? `Answer: ${state.outcome}` : activityOf(state),
     durationOf(state),
     tokensOf(state),
     errors > 0 && plural(errors, 'error'),
     warnings > 0 && plural(warnings, 'warning'),
     state.retries.length > 0 && countRetries(state),
+    ...marksOf(state),
   ];
   return [name, ...new Set(facts.filter(Boolean))].join(', ');
 }

@@ -1,4 +1,4 @@
-import { TriangleAlert } from 'lucide-react';
+import { Pencil, TriangleAlert } from 'lucide-react';
 import { type ApprovalAnswer, type EventOf } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { ToolDefinition } from '../../shared/trace/tool.ts';
@@ -9,6 +9,7 @@ import { useStepEvents } from '../data/trace-queries.ts';
 import { useAction } from '../data/use-action.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { Button } from '../ui/button.tsx';
+import { Badge, Callout } from '../ui/display.tsx';
 import { FieldError } from '../ui/fields.tsx';
 import { KindIcon } from '../ui/step-icons.tsx';
 import { useRunsHere } from './use-runs-here.ts';
@@ -20,9 +21,17 @@ const REASONS: Record<Request['reason'], string> = {
   'not-read-only': 'It asks because the tool is not marked read-only.',
   'server-always-asks': 'It asks because this server is set to always ask.',
   'run-always-asks': 'It asks because this run asks before every call.',
-  'outcome-unknown':
-    'It was sent before the run stopped, and may have taken effect. This would send it again.',
+  'outcome-unknown': 'If you deny it, the model is told that the outcome is unknown.',
 };
+
+export function MayHaveRun() {
+  return (
+    <Callout tone="warning">
+      <b>This call may already have run.</b> It was sent before the run stopped, and no answer came.
+      Allowing it sends it again.
+    </Callout>
+  );
+}
 
 export function destructiveWarning(definition: ToolDefinition | undefined): string {
   if (definition?.annotations?.destructiveHint) {
@@ -74,7 +83,8 @@ function ApprovalCard({ traceId, approval, toolStep, runsHere }: CardProps) {
     return error && <FieldError>{error.message}</FieldError>;
   }
   const origin = toolCall.tool?.origin;
-  const hasArguments = Object.keys(toolCall.arguments ?? {}).length > 0;
+  const given = request.arguments ?? toolCall.arguments;
+  const hasArguments = Object.keys(given ?? {}).length > 0;
   return (
     <section className="approval stack" data-kind="approval" aria-label={`Allow ${request.name}?`}>
       <header className="row">
@@ -84,13 +94,15 @@ function ApprovalCard({ traceId, approval, toolStep, runsHere }: CardProps) {
         </h2>
         {origin && <span className="muted spacer">on {origin.server}</span>}
         {origin && <ToolBadges definition={origin.definition} />}
-      </header>
-      <div className="approval-arguments">
-        {hasArguments ? (
-          <JsonTree value={toolCall.arguments} />
-        ) : (
-          <span className="faint">No arguments</span>
+        {request.arguments && (
+          <Badge tone="accent" icon={Pencil}>
+            Your arguments
+          </Badge>
         )}
+      </header>
+      {request.reason === 'outcome-unknown' && <MayHaveRun />}
+      <div className="approval-arguments">
+        {hasArguments ? <JsonTree value={given} /> : <span className="faint">No arguments</span>}
       </div>
       {request.destructive && (
         <p className="approval-warning row">

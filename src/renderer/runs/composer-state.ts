@@ -16,14 +16,25 @@ interface ComposerState {
   /** Null leaves the format to the agent. */
   format: FormatId | null;
   approve: ApproveMode;
+  /** Stops before the first model call. */
+  paused: boolean;
 }
 
 /** Only the agent is remembered across visits, so that "never ask" is never on by surprise. */
 export const useComposer = create<ComposerState>()(
-  persist((): ComposerState => ({ agentPath: null, prompt: '', format: null, approve: 'safe' }), {
-    name: 'loopscope.composer',
-    partialize: ({ agentPath }) => ({ agentPath }),
-  }),
+  persist(
+    (): ComposerState => ({
+      agentPath: null,
+      prompt: '',
+      format: null,
+      approve: 'safe',
+      paused: false,
+    }),
+    {
+      name: 'loopscope.composer',
+      partialize: ({ agentPath }) => ({ agentPath }),
+    },
+  ),
 );
 
 export function chooseAgent(agentPath: string): void {

@@ -8,8 +8,9 @@ import { AgentSelect } from '../agents/agent-select.tsx';
 import { useDrafts } from '../agents/drafts.ts';
 import { FORMAT_CHOICES } from '../agents/format-choices.ts';
 import { TextButton } from '../content/fold.tsx';
+import { BreakpointsButton } from '../debug/breakpoint-buttons.tsx';
 import { Button } from '../ui/button.tsx';
-import { Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
+import { Checkbox, Select, submitOnEnter, TextArea } from '../ui/fields.tsx';
 import { APPROVE_CHOICES, chooseAgent, useComposer } from './composer-state.ts';
 import './composer.css';
 
@@ -22,7 +23,7 @@ interface ComposerProps {
 }
 
 export function Composer({ chosen, busy, onRun }: ComposerProps) {
-  const { prompt, format, approve } = useComposer();
+  const { prompt, format, approve, paused } = useComposer();
   const { model, mcpServers = {} } = chosen.agent;
   const unsaved = useDrafts(({ drafts }) => isUnsaved(chosen.path, drafts.get(chosen.path)));
   const ready = prompt.trim() !== '' && !busy;
@@ -71,17 +72,23 @@ export function Composer({ chosen, busy, onRun }: ComposerProps) {
           </Button>
         </div>
       </div>
-      <p className="composer-note row">
+      <div className="composer-note row">
         <span className="spacer">
           Model: {modelLabel(model)} · {plural(Object.keys(mcpServers).length, 'MCP server')} ·{' '}
           <TextButton onClick={() => openAgent(chosen.path)}>
             {unsaved ? 'Unsaved changes are not used' : 'Settings'}
           </TextButton>
         </span>
+        <BreakpointsButton />
+        <Checkbox
+          label="Start paused"
+          checked={paused}
+          onChange={(checked) => useComposer.setState({ paused: checked })}
+        />
         <span>
           <kbd>Enter</kbd> runs
         </span>
-      </p>
+      </div>
     </form>
   );
 }

@@ -17,12 +17,13 @@ function hasExampleServer({ agent }: UsableAgent): boolean {
 }
 
 async function startRun({ agentPath, prompt }: { agentPath: string; prompt: string }) {
-  const { format, approve, prompt: typed } = useComposer.getState();
+  const { format, approve, paused, prompt: typed } = useComposer.getState();
   const { id } = await call('runs.start', {
     agentPath,
     prompt,
     format: format ?? undefined,
     approve,
+    paused,
   });
   if (prompt === typed) useComposer.setState({ prompt: '' });
   navigate({ trace: id });

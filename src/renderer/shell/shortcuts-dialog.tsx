@@ -22,6 +22,13 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['1', '2', '3', '4'], 'Switch views'],
     [['Esc'], 'Clear the selection'],
   ],
+  Debugger: [
+    [['F5', 'F8'], 'Continue or pause'],
+    [['F10'], 'Go to the next model call'],
+    [['F11'], 'Step'],
+    [['Shift+F5'], 'Stop the run'],
+    [['F9'], 'Toggle a breakpoint'],
+  ],
   App: [
     [[`${MODIFIER}F`], 'Search traces'],
     [[`${MODIFIER}S`], 'Save the agent'],

@@ -1,6 +1,7 @@
 import { Fragment } from 'react';
 import { createPortal } from 'react-dom';
 import type { Playhead } from '../../shared/trace/playhead.ts';
+import { marksOf } from '../debug/change-words.ts';
 import type { Nested } from '../playback/step-tree.ts';
 import { titleOf } from '../playback/step-words.ts';
 import { figuresOf } from './figures.ts';
@@ -24,7 +25,10 @@ export function BarTooltip({ row, scale, playhead, pointer }: BarTooltipProps) {
   const bottom = innerHeight - pointer.clientY + OFFSET_PX;
   return createPortal(
     <div role="tooltip" className="tooltip bar-tooltip" style={{ left, bottom }}>
-      <strong>{titleOf(row)}</strong>
+      <strong>{titleOf(row, bar.state)}</strong>
+      {marksOf(bar.state).map((mark) => (
+        <p key={mark}>{mark}</p>
+      ))}
       {row.step.kind === 'model' && <p className="faint">{row.step.label}</p>}
       <dl className="numeric">
         {figuresOf(bar, scale).map(([name, value]) => (

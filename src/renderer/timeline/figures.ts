@@ -20,7 +20,9 @@ export function figuresOf({ state, phases, fromMs, toMs }: Bar, scale: TimeScale
 
   const held = kind === 'tool' && phases.find((phase) => phase.kind === 'approval');
   if (held) figures.push(['Wait for approval', exact(held.toMs - held.fromMs)]);
-  if (held && activeAt !== null) figures.push(['Work', exact(toMs - activeAt)]);
+  const paused = kind === 'tool' && phases.find((phase) => phase.kind === 'pause');
+  if (paused) figures.push(['Paused', exact(paused.toMs - paused.fromMs)]);
+  if ((held || paused) && activeAt !== null) figures.push(['Work', exact(toMs - activeAt)]);
   if (kind === 'model' && activeAt !== null) {
     figures.push(['First token', exact(activeAt - fromMs)], ['Streaming', exact(toMs - activeAt)]);
   }

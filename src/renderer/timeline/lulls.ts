@@ -1,4 +1,5 @@
 import { isOpen, type Step } from '../../shared/trace/step.ts';
+import { isWait } from '../playback/step-tree.ts';
 
 export interface Span {
   fromMs: number;
@@ -7,7 +8,7 @@ export interface Span {
 
 /** A time when only a person could move the trace on. One that still lasts ends at infinity. */
 export interface Lull extends Span {
-  reason: 'idle' | 'approval';
+  reason: 'idle' | 'wait';
 }
 
 interface Work extends Span {
@@ -22,23 +23,55 @@ export function spanOf(step: Step, nowMs: number): Span | null {
   return { fromMs: step.startedAt, toMs: Math.max(step.startedAt, toMs) };
 }
 
-/** The gaps before a user's message, and the waits for approval in which nothing else works. */
-export function lullsOf(steps: readonly Step[]): Lull[] {
-  const approvals = new Map<string | null, Span | null>();
+/** What held up each call that has such a wait, in order of time. */
+function waitsByCall(steps: readonly Step[]): Map<string, Span[]> {
+  const calls = new Map<string | null, Step>();
+  const callsByTurn = new Map<string | null, Step[]>();
+  const waits = new Map<string, Span[]>();
   for (const step of steps) {
-    if (step.kind === 'approval') approvals.set(step.parent, spanOf(step, Infinity));
+    if (step.kind === 'tool') {
+      calls.set(step.id, step);
+      callsByTurn.set(step.parent, [...(callsByTurn.get(step.parent) ?? []), step]);
+    }
+    const call = isWait(step) ? calls.get(step.parent) : undefined;
+    const wait = spanOf(step, Infinity);
+    if (!call || !wait) continue;
+    // A pause also holds the parallel calls that have not left for their servers.
+    const isHeld = ({ activeAt, endedAt }: Step) =>
+      activeAt === null ? (endedAt ?? Infinity) > wait.fromMs : activeAt >= wait.toMs;
+    const held = step.kind === 'pause' ? callsByTurn.get(call.parent)?.filter(isHeld) : [call];
+    for (const { id } of held ?? []) waits.set(id, [...(waits.get(id) ?? []), wait]);
   }
+  return waits;
+}
 
-  const work = steps.flatMap((step): Work[] => {
-    const span = spanOf(step, Infinity);
-    if (!span || step.kind === 'approval') return [];
-    const wait = approvals.get(step.id);
-    if (!wait) return [{ ...span, endsLull: step.kind === 'user' ? 'idle' : null }];
-    return [
-      { fromMs: span.fromMs, toMs: wait.fromMs, endsLull: null },
-      { fromMs: wait.toMs, toMs: Math.max(wait.toMs, span.toMs), endsLull: 'approval' },
-    ];
-  });
+function workOf(step: Step, waits: readonly Span[] = []): Work[] {
+  const span = spanOf(step, Infinity);
+  if (!span || step.kind === 'approval') return [];
+  if (step.kind === 'pause') return [{ fromMs: span.toMs, toMs: span.toMs, endsLull: 'wait' }];
+  // A message that was added at a pause comes just before that pause's end, within its wait.
+  if (step.kind === 'user' && step.changes?.[0]?.isAdded) return [];
+  const work: Work[] = [];
+  let fromMs = span.fromMs;
+  let endsLull: Work['endsLull'] = step.kind === 'user' ? 'idle' : null;
+  for (const wait of waits) {
+    work.push({ fromMs, toMs: Math.max(fromMs, wait.fromMs), endsLull });
+    fromMs = Math.max(fromMs, wait.toMs);
+    endsLull = 'wait';
+  }
+  return [...work, { fromMs, toMs: Math.max(fromMs, span.toMs), endsLull }];
+}
+
+/**
+ * The gaps before a user's message and before each of `restartsMs` (a resume or a fork), and the
+ * pauses and waits for approval in which nothing else works.
+ */
+export function lullsOf(steps: readonly Step[], restartsMs: readonly number[] = []): Lull[] {
+  const waits = waitsByCall(steps);
+  const work = [
+    ...restartsMs.map((atMs): Work => ({ fromMs: atMs, toMs: atMs, endsLull: 'idle' })),
+    ...steps.flatMap((step) => workOf(step, waits.get(step.id))),
+  ];
 
   const lulls: Lull[] = [];
   let busyUntilMs: number | undefined;

@@ -40,13 +40,15 @@ function paintPhase(context: Context, palette: Palette, hue: string, phase: Phas
     work: hue,
     lead: `${hue}55`,
     approval: `${palette.kinds.approval}2b`,
+    pause: `${palette.kinds.pause}2b`,
     backoff: `${hue}18`,
   };
   for (const fill of [palette.surface, fills[phase.kind]]) {
     context.fillStyle = fill;
     context.fillRect(box.x, box.y, box.width, box.height);
   }
-  if (phase.kind === 'approval') hatch(context, box, palette.kinds.approval);
+  if (phase.kind === 'approval' || phase.kind === 'pause')
+    hatch(context, box, palette.kinds[phase.kind]);
   if (phase.kind === 'backoff') hatch(context, box, hue);
 }
 
@@ -94,6 +96,14 @@ export function paintBar(
     context.fillStyle = palette.warning;
     paintDiamond(context, xAt(at), middlePx, 4.5);
   }
+}
+
+/** The moment at which the user changed the step, which can be long after its end. */
+export function paintChange(context: Context, palette: Palette, x: number, y: number): void {
+  context.fillStyle = palette.surface;
+  paintDiamond(context, x, y, 6.5);
+  context.fillStyle = palette.accent;
+  paintDiamond(context, x, y, 4.5);
 }
 
 /** The part of a bar that lies after the playhead. */

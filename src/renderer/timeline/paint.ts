@@ -3,7 +3,7 @@ import type { Playhead } from '../../shared/trace/playhead.ts';
 import { clamp } from '../playback/numbers.ts';
 import { stateAt, type Nested } from '../playback/step-tree.ts';
 import { spanOf, type Span } from './lulls.ts';
-import { paintBar, paintGhost, paintOutline, type Box } from './paint-bar.ts';
+import { paintBar, paintChange, paintGhost, paintOutline, type Box } from './paint-bar.ts';
 import type { Palette } from './palette.ts';
 import { barOf } from './phases.ts';
 import { ticksOf } from './ticks.ts';
@@ -62,6 +62,9 @@ function paintRow(context: Context, scene: Scene, row: Nested, topPx: number): v
   }
   const bar = barOf(row, playhead, view.scale.endMs);
   if (bar) paintBar(context, palette, bar, boxOf(bar), (atMs) => xOf(scene, atMs));
+  for (const { at } of bar?.state.changes ?? []) {
+    if (at !== null) paintChange(context, palette, xOf(scene, at), y + BAR_HEIGHT_PX / 2);
+  }
   if (row.step.id === scene.selected) paintOutline(context, palette, boxOf(whole));
   if (bar && bar.toMs > bar.fromMs) {
     paintLabel(context, scene, formatDuration(bar.toMs - bar.fromMs), boxOf(whole));
@@ -119,7 +122,7 @@ function paintAxis(context: Context, scene: Scene): void {
     const width = Math.max(right - x, context.measureText(text).width + 10);
     const left = Math.min((x + right - width) / 2, view.widthPx - width);
     if (right - x < 16 || left < (taken.at(-1)?.right ?? -Infinity)) continue;
-    const hue = collapsed === 'approval' ? palette.kinds.approval : palette.faint;
+    const hue = collapsed === 'wait' ? palette.kinds.approval : palette.faint;
     context.fillStyle = `${hue}22`;
     context.beginPath();
     context.roundRect(left, 3, width, AXIS_HEIGHT_PX - 7, 4);

@@ -1,11 +1,11 @@
 import type { Playhead } from '../../shared/trace/playhead.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
-import { approvalOf, stateAt, type Nested } from '../playback/step-tree.ts';
+import { isWait, stateAt, type Nested } from '../playback/step-tree.ts';
 import { spanOf, type Span } from './lulls.ts';
 
 /** `lead` comes before a model's first token, or before a tool call leaves for its server. */
 export interface Phase extends Span {
-  kind: 'lead' | 'work' | 'approval' | 'backoff';
+  kind: 'lead' | 'work' | 'approval' | 'pause' | 'backoff';
 }
 
 export interface Bar extends Span {
@@ -21,22 +21,27 @@ function workStartOf(state: Step, span: Span): number {
   return isStillLeading ? span.toMs : span.fromMs;
 }
 
+function waitPhases(steps: readonly Step[], nowMs: number): Phase[] {
+  return steps.filter(isWait).flatMap((wait): Phase[] => {
+    const span = spanOf(wait, nowMs);
+    return span ? [{ ...span, kind: wait.kind === 'pause' ? 'pause' : 'approval' }] : [];
+  });
+}
+
 /** A step's bar as far as the playhead. Null before it begins, or if its time is unknown. */
 export function barOf(row: Nested, playhead: Playhead, endMs: number): Bar | null {
   const nowMs = Math.min(playhead ?? endMs, endMs);
   const state = stateAt(row, playhead);
   const span = state && spanOf(state, nowMs);
   if (!state || !span) return null;
-  if (state.kind === 'approval') return { ...span, state, phases: [{ ...span, kind: 'approval' }] };
+  if (isWait(state)) return { ...span, state, phases: waitPhases([state], nowMs) };
 
-  const approval = approvalOf(row);
-  const held = approval && spanOf(approval, nowMs);
   const workMs = workStartOf(state, span);
   const phases: Phase[] = [
     { kind: 'lead', fromMs: span.fromMs, toMs: workMs },
     { kind: 'work', fromMs: workMs, toMs: span.toMs },
   ];
-  if (held) phases.push({ ...held, kind: 'approval' });
+  phases.push(...waitPhases(row.children, nowMs));
   for (const { at, waitMs } of state.retries) {
     if (at !== null) phases.push({ kind: 'backoff', fromMs: at, toMs: at + waitMs });
   }

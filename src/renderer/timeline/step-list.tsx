@@ -1,8 +1,9 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { memo, useId, useMemo } from 'react';
 import type { Playhead } from '../../shared/trace/playhead.ts';
+import { ChangeMarks } from '../debug/change-marks.tsx';
 import { FindingMark } from '../findings/finding-marks.tsx';
-import { stateAt, type Nested } from '../playback/step-tree.ts';
+import { stateAt, statusOf, type Nested } from '../playback/step-tree.ts';
 import { accessibleName, titleOf } from '../playback/step-words.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
 import { StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
@@ -42,11 +43,12 @@ function StepRow({ id, row, index, playhead, selected, onFit }: StepRowProps) {
       onPointerEnter={() => hoverStep(step.id)}
       onPointerLeave={() => hoverStep(null)}
     >
-      <div style={{ marginLeft: depth * INDENT_PX }} title={step.label}>
+      <div style={{ marginLeft: depth * INDENT_PX }} title={(state ?? step).label}>
         <Icon aria-hidden />
-        <span className="truncate spacer">{titleOf(row)}</span>
+        <span className="truncate spacer">{titleOf(row, state)}</span>
+        {state && <ChangeMarks step={state} />}
         {state && <FindingMark step={state} />}
-        {state && state.status !== 'ok' && <StatusIcon status={state.status} />}
+        {state && state.status !== 'ok' && <StatusIcon status={statusOf(state)} />}
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import type { Step } from '../../shared/trace/step.ts';
 import { APPROVED_RUN, step } from '../playback/testing/steps.ts';
 import { lullsOf } from './lulls.ts';
 import { tickLabel, ticksOf } from './ticks.ts';
@@ -17,7 +18,7 @@ const scale = timeScale({ fromMs: 0, toMs: 3 * DAY_MS + 1000 }, lullsOf(TWO_RUNS
 describe('lulls', () => {
   test('are the gaps between runs, and the waits in which nothing else works', () => {
     expect(lullsOf(TWO_RUNS)).toEqual([
-      { reason: 'approval', fromMs: 400, toMs: 60_400 },
+      { reason: 'wait', fromMs: 400, toMs: 60_400 },
       { reason: 'idle', fromMs: 61_000, toMs: 3 * DAY_MS },
     ]);
   });
@@ -27,12 +28,42 @@ describe('lulls', () => {
       step(id, 'tool', [10]),
       step(`allow ${id}`, 'approval', [12], { parent: id }),
     ]);
-    expect(lullsOf(held)).toEqual([{ reason: 'approval', fromMs: 12, toMs: Infinity }]);
+    expect(lullsOf(held)).toEqual([{ reason: 'wait', fromMs: 12, toMs: Infinity }]);
   });
 
   test('include a wait that was cancelled just after its call', () => {
     const steps = [step('a', 'tool', [0, 900]), step('b', 'approval', [1, 901], { parent: 'a' })];
-    expect(lullsOf(steps)).toEqual([{ reason: 'approval', fromMs: 1, toMs: 901 }]);
+    expect(lullsOf(steps)).toEqual([{ reason: 'wait', fromMs: 1, toMs: 901 }]);
+  });
+
+  test('include pauses, behind which parallel calls wait, and the gap before a resume', () => {
+    const added = { changes: [{ kind: 'message', at: 999, isAdded: true }] } as Partial<Step>;
+    const steps = [
+      step('ask', 'user', [0, 0]),
+      step('before the model', 'pause', [1, 1000]),
+      step('added', 'user', [999, 999], added),
+      step('decide', 'model', [1000, 1100]),
+      step('a', 'tool', [1100, 5050], { parent: 'decide', activeAt: 5001 }),
+      step('b', 'tool', [1100, 5060], { parent: 'decide', activeAt: 5002 }),
+      step('before a', 'pause', [1101, 5000], { parent: 'a' }),
+      step('after b', 'pause', [5061, 9000], { parent: 'b', status: 'cancelled' }),
+      step('connect', 'discovery', [DAY_MS + 1, DAY_MS + 50]),
+    ];
+    expect(lullsOf(steps, [DAY_MS])).toEqual([
+      { reason: 'wait', fromMs: 0, toMs: 1000 },
+      { reason: 'wait', fromMs: 1101, toMs: 5000 },
+      { reason: 'wait', fromMs: 5060, toMs: 9000 },
+      { reason: 'idle', fromMs: 9000, toMs: DAY_MS },
+    ]);
+  });
+
+  test('leave out the part of a pause in which a call still works', () => {
+    const steps = [
+      step('slow', 'tool', [0, 700], { parent: 'decide', activeAt: 1 }),
+      step('held', 'tool', [0], { parent: 'decide' }),
+      step('pause', 'pause', [2], { parent: 'held' }),
+    ];
+    expect(lullsOf(steps)).toEqual([{ reason: 'wait', fromMs: 700, toMs: Infinity }]);
   });
 });
 
@@ -46,7 +77,7 @@ describe('the scale', () => {
 
   test('keeps a short wait for approval at its true length', () => {
     const short = timeScale({ fromMs: 0, toMs: 1000 }, [
-      { reason: 'approval', fromMs: 100, toMs: 400 },
+      { reason: 'wait', fromMs: 100, toMs: 400 },
     ]);
     expect(short.fractionAt(400)).toBeCloseTo(0.4);
   });

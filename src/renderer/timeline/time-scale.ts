@@ -45,7 +45,7 @@ function cut(whole: Span, allLulls: readonly Lull[]): { stretches: Stretch[]; le
   const pieces: (Span & Pick<Stretch, 'collapsed'>)[] = [];
   let fromMs = whole.fromMs;
   for (const { reason, ...lull } of lulls) {
-    if (reason === 'approval' && lengthOf(lull) <= longestKeptMs) continue;
+    if (reason === 'wait' && lengthOf(lull) <= longestKeptMs) continue;
     pieces.push({ fromMs, toMs: lull.fromMs, collapsed: null }, { ...lull, collapsed: reason });
     fromMs = lull.toMs;
   }

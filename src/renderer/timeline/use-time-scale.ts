@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
 import { isOpen } from '../../shared/trace/step.ts';
 import { isLive } from '../../shared/trace/summary.ts';
+import { useTraceEvents } from '../data/trace-queries.ts';
 import type { Moment } from '../playback/moments.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { lullsOf } from './lulls.ts';
@@ -20,7 +21,14 @@ export function useTimeScale({ trace, steps }: PaneProps, moments: readonly Mome
     return () => clearInterval(timer);
   }, [live, tickMs]);
 
-  const lulls = useMemo(() => lullsOf(steps), [steps]);
+  const { data: runs } = useTraceEvents(trace, ['run.started']);
+  const lulls = useMemo(() => {
+    const restarts = runs?.filter(({ cause }) => cause === 'resume' || cause === 'fork');
+    return lullsOf(
+      steps,
+      restarts?.flatMap(({ at }) => at ?? []),
+    );
+  }, [steps, runs]);
   // Until a new run's first step arrives, the time since the last run is not yet known as a lull.
   const growing = useMemo(() => live && steps.some(isOpen), [live, steps]);
   const fromMs = moments[0]?.atMs ?? 0;

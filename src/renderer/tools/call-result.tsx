@@ -30,11 +30,7 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
         </TextButton>
       </div>
       <div className="well copyable" data-failed={step.status === 'error'}>
-        {result ? (
-          <Parts parts={result.content} lines={RESULT_LINES} />
-        ) : (
-          <NoResult step={step} asking={false} />
-        )}
+        {result ? <Parts parts={result.content} lines={RESULT_LINES} /> : <NoResult step={step} />}
         {result && <CopyButton text={textOf(result.content)} label="Copy the result" />}
       </div>
       <StructuredResult value={result?.structured} />

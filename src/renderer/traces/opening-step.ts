@@ -1,5 +1,6 @@
 import type { Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { openPause } from '../playback/step-tree.ts';
 
 function hasError(step: Step): boolean {
   return step.status === 'error' || step.findings.some(({ severity }) => severity === 'error');
@@ -7,7 +8,7 @@ function hasError(step: Step): boolean {
 
 /** The step to show when the user has picked none. Undefined shows the whole trace. */
 export function openingStep(steps: readonly Step[], trace: TraceSummary): Step | undefined {
-  if (isLive(trace)) return steps.at(-1);
+  if (isLive(trace)) return openPause(steps) ?? steps.at(-1);
   const failed = steps.find(hasError);
   const ofRun = trace.runFindings.find(({ severity }) => severity === 'error');
   if (!failed && ofRun) return steps.find(({ id }) => id === ofRun.evidence?.[0]?.step);

@@ -5,7 +5,11 @@ import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
+import { ForkOrigin } from '../debug/branches.tsx';
+import { BreakpointsButton } from '../debug/breakpoint-buttons.tsx';
+import { ResumeButton } from '../debug/resume-button.tsx';
 import { useRunsHere } from '../runs/use-runs-here.ts';
+import type { PaneProps } from '../state/pane.ts';
 import { navigate } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Callout, SEVERITY_TONES } from '../ui/display.tsx';
@@ -67,13 +71,12 @@ function Problem({ trace: { problem, status } }: { trace: TraceSummary }) {
   return problem && <Callout tone={SEVERITY_TONES[problem.severity]}>{problem.message}</Callout>;
 }
 
-interface TraceHeaderProps {
-  trace: TraceSummary;
+interface TraceHeaderProps extends PaneProps {
   starting: boolean;
   onRunAgain: () => void;
 }
 
-export function TraceHeader({ trace, starting, onRunAgain }: TraceHeaderProps) {
+export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderProps) {
   const [renaming, setRenaming] = useState(false);
   const runsHere = useRunsHere(trace);
   const stop = useAction(() => call('runs.cancel', { id: trace.id }));
@@ -96,8 +99,15 @@ export function TraceHeader({ trace, starting, onRunAgain }: TraceHeaderProps) {
         )}
         <SourceBadge trace={trace} />
         <span className="spacer" />
+        <BreakpointsButton steps={steps} />
+        <ResumeButton trace={trace} />
         {runsHere && (
-          <Button icon={Square} disabled={stop.isPending} onClick={() => stop.mutate()}>
+          <Button
+            icon={Square}
+            aria-keyshortcuts="Shift+F5"
+            disabled={stop.isPending}
+            onClick={() => stop.mutate()}
+          >
             Stop
           </Button>
         )}
@@ -112,6 +122,7 @@ export function TraceHeader({ trace, starting, onRunAgain }: TraceHeaderProps) {
         </div>
       </div>
       <Facts trace={trace} />
+      {trace.fork && <ForkOrigin fork={trace.fork} />}
       <Problem trace={trace} />
     </header>
   );

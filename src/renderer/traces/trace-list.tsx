@@ -1,9 +1,10 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListTree, Search, SearchX } from 'lucide-react';
-import { useEffect, useRef, useState, type KeyboardEvent } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import type { FindingQuery } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
+import { underParents } from '../debug/family.ts';
 import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
 import { setDrawerOpen } from '../state/drawer.ts';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
@@ -13,6 +14,7 @@ import { useTraceList } from './use-trace-list.ts';
 import './trace-list.css';
 
 const ROW_HEIGHT_PX = 53;
+const DEEPEST_INDENT = 3;
 const SEARCH_DELAY_MS = 120;
 const MAX_SEARCH_LENGTH = 1000;
 
@@ -25,12 +27,23 @@ function useSettled(text: string): string {
   return settled;
 }
 
-function Rows({ traces, onEnd }: { traces: TraceListing[]; onEnd: (() => unknown) | null }) {
+interface RowsProps {
+  traces: TraceListing[];
+  /** Sets forks under their parents. Search results keep their own order. */
+  nested: boolean;
+  onEnd: (() => unknown) | null;
+}
+
+function Rows({ traces, nested, onEnd }: RowsProps) {
+  const listed = useMemo(
+    () => (nested ? underParents(traces) : traces.map((trace) => ({ trace, depth: 0 }))),
+    [traces, nested],
+  );
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: traces.length,
     getScrollElement: () => scroller.current,
-    getItemKey: (index) => traces[index]?.id ?? index,
+    getItemKey: (index) => listed[index]?.trace.id ?? index,
     estimateSize: () => ROW_HEIGHT_PX,
     overscan: 10,
   });
@@ -44,13 +57,14 @@ function Rows({ traces, onEnd }: { traces: TraceListing[]; onEnd: (() => unknown
     <div className="sidebar-list" ref={scroller}>
       <ul aria-label="Traces" style={{ height: virtualizer.getTotalSize() }}>
         {rows.map(({ key, index, start }) => {
-          const trace = traces[index];
+          const { trace, depth = 0 } = listed[index] ?? {};
           return (
             <li
               key={key}
               ref={virtualizer.measureElement}
               className="trace-item"
               data-index={index}
+              data-depth={Math.min(depth, DEEPEST_INDENT)}
               style={{ transform: `translateY(${start}px)` }}
             >
               {trace && <TraceRow trace={trace} />}
@@ -72,7 +86,14 @@ function Results({ search, filtered, list }: ResultsProps) {
   if (!list.data) return list.error ? <LoadFailed error={list.error} /> : <Loading />;
   if (list.data.length > 0) {
     const canLoadMore = list.hasNextPage && !list.isFetching && !list.error;
-    return <Rows key={search} traces={list.data} onEnd={canLoadMore ? list.fetchNextPage : null} />;
+    return (
+      <Rows
+        key={search}
+        traces={list.data}
+        nested={!search}
+        onEnd={canLoadMore ? list.fetchNextPage : null}
+      />
+    );
   }
   return search || filtered ? (
     <EmptyState icon={SearchX} title="No trace matches">

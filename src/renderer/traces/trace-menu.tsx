@@ -1,9 +1,10 @@
-import { Download, Pencil, Trash2 } from 'lucide-react';
+import { Download, Pencil, Repeat, Trash2 } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
 import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
 import { queryClient } from '../data/core-source.ts';
+import { ReplayDialog } from '../debug/replay-dialog.tsx';
 import { navigate, useView } from '../state/view.ts';
 import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 import { Input } from '../ui/fields.tsx';
@@ -53,6 +54,7 @@ async function deleteTrace(id: string): Promise<void> {
 
 export function TraceMenu({ trace, onRename }: { trace: TraceSummary; onRename: () => void }) {
   const [deleting, setDeleting] = useState(false);
+  const [replaying, setReplaying] = useState(false);
   return (
     <>
       <Menu
@@ -60,9 +62,13 @@ export function TraceMenu({ trace, onRename }: { trace: TraceSummary; onRename: 
         items={[
           { label: 'Rename', icon: Pencil, onSelect: onRename },
           { label: 'Export', icon: Download, onSelect: () => void exportTrace(trace.id) },
+          ...(trace.modelCalls > 0
+            ? [{ label: 'Replay', icon: Repeat, onSelect: () => setReplaying(true) }]
+            : []),
           { label: 'Delete', icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
         ]}
       />
+      {replaying && <ReplayDialog trace={trace} onClose={() => setReplaying(false)} />}
       {deleting && (
         <ConfirmDialog
           title="Delete this trace?"

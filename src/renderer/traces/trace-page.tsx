@@ -3,10 +3,12 @@ import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
 import { ComparePane } from '../compare/compare-pane.tsx';
 import { ConversationPane } from '../conversation/conversation-pane.tsx';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
+import { DebugBar } from '../debug/debug-bar.tsx';
 import { useRerun } from '../edits/use-rerun.tsx';
 import { FindingsPane, findingTotal } from '../findings/findings-pane.tsx';
 import { GraphPane } from '../graph/graph-pane.tsx';
 import { InspectorPane } from '../inspector/inspector-pane.tsx';
+import { openPause } from '../playback/step-tree.ts';
 import { useKeys } from '../playback/use-keys.ts';
 import { Approvals } from '../runs/approvals.tsx';
 import { FollowUp } from '../runs/follow-up.tsx';
@@ -57,6 +59,7 @@ function Views(pane: PaneProps) {
       </Tabs>
       <Boundary>
         {isLive(trace) && <Approvals {...pane} />}
+        <DebugBar {...pane} onMove={resumeFollowing} />
         {trace.agentPath !== null && (
           <FollowUp trace={trace} hidden={view === 'compare'} onSend={resumeFollowing} />
         )}
@@ -92,7 +95,7 @@ function Workspace(pane: PaneProps) {
   return (
     <>
       <Split name="inspector" side="right" size="35%" minSize={300} minRest={380} pane={inspector}>
-        <TraceHeader trace={pane.trace} starting={rerun.starting} onRunAgain={rerun.runAgain} />
+        <TraceHeader {...pane} starting={rerun.starting} onRunAgain={rerun.runAgain} />
         <Split name="timeline" side="bottom" size={220} minSize={96} minRest={200} pane={timeline}>
           <Views {...pane} />
         </Split>
@@ -104,7 +107,8 @@ function Workspace(pane: PaneProps) {
 
 function LoadedTrace({ trace }: { trace: TraceSummary }) {
   const { data: steps, error } = useSteps(trace);
-  useDocumentTitle(trace.status === 'paused' ? `Approve? ${trace.title}` : trace.title);
+  const asked = steps && openPause(steps) ? 'Paused:' : 'Approve?';
+  useDocumentTitle(trace.status === 'paused' ? `${asked} ${trace.title}` : trace.title);
   if (!steps) return error ? <LoadFailed error={error} /> : <Loading />;
   return <Workspace trace={trace} steps={steps} />;
 }

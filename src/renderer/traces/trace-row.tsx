@@ -1,4 +1,4 @@
-import { RotateCw } from 'lucide-react';
+import { GitFork, RotateCw } from 'lucide-react';
 import { memo, useState } from 'react';
 import type { SearchMatch, TraceListing } from '../../shared/trace/summary.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
@@ -53,6 +53,7 @@ export const TraceRow = memo(function TraceRow({ trace }: { trace: TraceListing 
           </span>
           {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
           {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
+          {trace.fork && <GitFork aria-label="A fork" />}
           <span className="spacer" />
           <FindingCounts trace={trace} />
           <SourceBadge trace={trace} />

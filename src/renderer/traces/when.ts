@@ -1,8 +1,10 @@
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 
-type Timed = Pick<TraceSummary, 'startedAt' | 'addedAt'>;
+type Timed = Pick<TraceSummary, 'startedAt' | 'addedAt' | 'fork'>;
 
-const dateOf = (trace: Timed) => new Date(trace.startedAt ?? trace.addedAt);
+// A fork's first events are its parent's, with the parent's times.
+const dateOf = ({ fork, startedAt, addedAt }: Timed) =>
+  new Date(fork ? addedAt : (startedAt ?? addedAt));
 
 /** The time for today's traces, and the day for older ones. */
 export function shortTime(trace: Timed): string {

@@ -33,7 +33,7 @@ type Status = StepStatus | TraceStatus;
 export const STATUSES: Record<Status, { icon: LucideIcon; label: string; tone: Tone }> = {
   running: { icon: LoaderCircle, label: 'Running', tone: 'accent' },
   waiting: { icon: CirclePause, label: 'Waiting for approval', tone: 'warning' },
-  paused: { icon: CirclePause, label: 'Waiting for approval', tone: 'warning' },
+  paused: { icon: CirclePause, label: 'Paused', tone: 'warning' },
   ok: { icon: Check, label: 'Done', tone: 'success' },
   error: { icon: CircleAlert, label: 'Failed', tone: 'failure' },
   denied: { icon: Ban, label: 'Denied', tone: 'warning' },

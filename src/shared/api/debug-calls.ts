@@ -7,6 +7,7 @@ import {
   interventionSchema,
 } from '../debug/intervention.ts';
 import { replayResultSchema } from '../replay/divergence.ts';
+import { traceSummarySchema } from '../trace/summary.ts';
 import { call, id, nothing, path } from './call.ts';
 
 const breakpoints = z.array(breakpointSchema).max(MAX_BREAKPOINTS);
@@ -54,6 +55,8 @@ export const DEBUG_CALLS = {
     }),
     z.object({ id }),
   ),
+  /** The forks that were made from this trace itself, oldest first. */
+  'traces.forks': call(z.object({ id }), z.array(traceSummarySchema)),
 
   /** Stores nothing. With `agentPath`, that agent's servers are started to be listed. */
   'traces.replay': call(z.object({ id, agentPath: path.optional() }), replayResultSchema),

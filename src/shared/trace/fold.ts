@@ -14,6 +14,7 @@ import {
   resultLabel,
 } from './labels.ts';
 import { textOf } from './message.ts';
+import { summariseChange } from './step-change.ts';
 import { isOpen, type Step } from './step.ts';
 import { isLive, type TraceTotals } from './summary.ts';
 
@@ -111,7 +112,7 @@ function changesOf(step: Step, event: TraceEvent): Partial<Step> {
 /** A step opens once and ends once, so an event that comes twice changes nothing more. */
 export function foldStep(step: Step | undefined, event: Recorded): Step | undefined {
   if (step && event.type === 'step.changed') {
-    const changes = [...(step.changes ?? []), { kind: event.change.kind, at: event.at }];
+    const changes = [...(step.changes ?? []), summariseChange(step, event)];
     return { ...step, changes, lastSeq: event.seq };
   }
   if (step) {

@@ -15,6 +15,34 @@ export const findingSchema = noteSchema.extend({
   weight: z.object({ tokens: z.number(), untilSeq: z.number().nullable() }).optional(),
 });
 
+const statusSchema = z.enum([
+  'running',
+  'waiting',
+  'ok',
+  'error',
+  'denied',
+  'cancelled',
+  'interrupted',
+]);
+const decisionKindSchema = z.enum(['final', 'calls', 'error']);
+
+const stepChangeSchema = z.object({
+  kind: changeKindSchema,
+  at: z.number().nullable(),
+  /** It replaced nothing: a new message, or a result for a call that had none. */
+  isAdded: z.boolean().optional(),
+  /** What the step shows from then on. Its own fields keep the original. */
+  shown: z
+    .object({
+      label: z.string(),
+      outcome: z.string(),
+      decision: decisionKindSchema,
+      status: statusSchema,
+    })
+    .partial()
+    .optional(),
+});
+
 /** The light summary of a step that lists, the graph and the timeline draw. */
 export const stepSchema = z.object({
   id: z.string(),
@@ -24,7 +52,7 @@ export const stepSchema = z.object({
   /** The `seq` of its first event, which orders steps, and of its latest. */
   firstSeq: z.number(),
   lastSeq: z.number(),
-  status: z.enum(['running', 'waiting', 'ok', 'error', 'denied', 'cancelled', 'interrupted']),
+  status: statusSchema,
   /** The tool's, model's or server's name. Empty for a user message. */
   name: z.string(),
   /** What is known at the start: `get_weather(Tokyo)`, the user's words, the model's name. */
@@ -32,7 +60,7 @@ export const stepSchema = z.object({
   /** What is known at the end: the start of a result or answer, or the tools chosen. */
   outcome: z.string().nullable(),
   /** For a model call that ended, the kind of its decision. */
-  decision: z.enum(['final', 'calls', 'error']).nullable(),
+  decision: decisionKindSchema.nullable(),
   startedAt: z.number().nullable(),
   /** When waiting gave way to work: a model's first token, or a tool call leaving for its server. */
   activeAt: z.number().nullable(),
@@ -50,13 +78,14 @@ export const stepSchema = z.object({
   ),
   findings: z.array(findingSchema),
   /** What the user changed in it, and when. */
-  changes: z.array(z.object({ kind: changeKindSchema, at: z.number().nullable() })).optional(),
+  changes: z.array(stepChangeSchema).optional(),
   /** For a tool call that did not run, where its result came from. */
   source: z.enum(['user', 'recording']).optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
 export type Step = z.infer<typeof stepSchema>;
+export type StepChange = z.infer<typeof stepChangeSchema>;
 export type StepKind = Step['kind'];
 export type StepStatus = Step['status'];
 

@@ -11,6 +11,7 @@ export const TRACE_TABLES = `
     totals TEXT NOT NULL
   ) STRICT;
   CREATE INDEX traces_owned ON traces (owner) WHERE owner IS NOT NULL;
+  CREATE INDEX traces_by_parent ON traces (totals ->> '$.fork.parent');
 
   CREATE TABLE events (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,

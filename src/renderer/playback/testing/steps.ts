@@ -8,7 +8,7 @@ export function step(
   [startedAt, endedAt]: [number | null, (number | null)?],
   rest: Partial<Step> = {},
 ): Step {
-  const open = kind === 'approval' ? 'waiting' : 'running';
+  const open = kind === 'approval' || kind === 'pause' ? 'waiting' : 'running';
   return {
     id,
     kind,
