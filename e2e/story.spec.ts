@@ -106,7 +106,7 @@ test('a wrong tool choice is found, fixed and compared, and outlasts a restart',
     expect(agentFile()).toContain(BETTER);
     expect(agentFile()).toContain('// A seeded stand-in');
 
-    await compare.comingOut.getByRole('button', { name: 'Send this message too' }).click();
+    await compare.steps.getByRole('button', { name: 'Send this message too' }).click();
     await app.answer('save_note', 'Allow once');
     await expect(compare.choices('after')).toHaveText([/^get_w/, 'Answer', /^save_n/, 'Answer']);
     await app.waitForEnd();

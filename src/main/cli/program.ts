@@ -6,6 +6,7 @@ import { dataFolder } from '../data-folder.ts';
 import { VERSION } from '../version.ts';
 import { addDebugCommands } from './debug-commands.ts';
 import { approveOption, commandMaker, formatOption, wholeNumber } from './define-command.ts';
+import { addDiffCommand } from './diff-command.ts';
 import { addLintCommand } from './lint-command.ts';
 import { addTryCommand } from './try-command.ts';
 import { addTestCommand } from './test-command.ts';
@@ -92,6 +93,7 @@ export function createProgram(): Command {
     .option('--json', 'print {traces: [report]}')
     .action(importTraces);
 
+  addDiffCommand(command);
   addLintCommand(command);
   addTryCommand(command);
   addTestCommand(command);

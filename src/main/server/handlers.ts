@@ -6,6 +6,7 @@ import { Connections } from '../catalogue/connections.ts';
 import { listModels } from '../models/list-models.ts';
 import { checkServer } from '../tools/check-server.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
+import { compareHandlers } from './compare-handlers.ts';
 import { debugHandlers } from './debug-handlers.ts';
 import { experimentHandlers } from './experiment-handlers.ts';
 import { suggestionHandlers } from './suggestion-handlers.ts';
@@ -22,6 +23,7 @@ export function createHandlers(services: Services): Handlers {
   return {
     ...catalogueHandlers(services, connections),
     ...debugHandlers(services),
+    ...compareHandlers(services),
     ...experimentHandlers(services),
     ...suggestionHandlers(services),
     ...suiteHandlers(services),

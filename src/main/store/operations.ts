@@ -1,6 +1,6 @@
 import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
-import type { TraceEvent } from '../../shared/trace/event.ts';
+import type { EventType, TraceEvent } from '../../shared/trace/event.ts';
 import { buildReport, REPORT_EVENT_TYPES } from '../../shared/trace/report.ts';
 import { catalogueOperations } from './catalogue.ts';
 import { changesAfter, latestCursor } from './changes.ts';
@@ -19,6 +19,7 @@ import { forkTrace, type NewFork } from './forks.ts';
 import { findStep } from './ledger.ts';
 import { Owners } from './owners.ts';
 import { settingOperations } from './settings.ts';
+import { readSharedEvents } from './shared-events.ts';
 import { suiteOperations } from './suite-files.ts';
 import {
   deleteTrace,
@@ -84,6 +85,8 @@ export function openOperations(home: string) {
     step: (id: string, step: string) => reading(id, (trace) => findStep(db, trace.key, step)),
     events: (id: string, query: Partial<EventQuery> = {}) =>
       reading(id, (trace) => readEvents(db, trace, { afterSeq: 0, limit: ALL_ROWS, ...query })),
+    sharedEvents: (id: string, types: readonly EventType[]) =>
+      reading(id, (trace) => readSharedEvents(db, trace, types)),
     report: (id: string) =>
       reading(id, (trace) => {
         const query = { types: [...REPORT_EVENT_TYPES], afterSeq: 0, limit: ALL_ROWS };

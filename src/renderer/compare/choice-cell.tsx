@@ -1,36 +1,44 @@
-import type { ReactNode } from 'react';
-import type { Choice } from '../../shared/compare/align-runs.ts';
-import type { Step } from '../../shared/trace/step.ts';
+import { useMemo, type ReactNode } from 'react';
+import type { Cell } from '../../shared/compare/comparison.ts';
+import type { Step, StepStatus } from '../../shared/trace/step.ts';
 import { Paged } from '../content/fold.tsx';
 import { Markdown } from '../content/markdown.tsx';
 import { approvalsOf, heldBy, useStateAt } from '../inspector/use-state-at.ts';
 import { activityOf } from '../playback/step-words.ts';
+import type { PaneProps } from '../state/pane.ts';
 import { hoverStep, navigate, selectStep, useView } from '../state/view.ts';
 import { KindIcon, StatusIcon } from '../ui/step-icons.tsx';
-import type { Run } from './use-run.ts';
+import { ByUser } from './change-list.tsx';
 
 interface CardProps {
-  run: Run;
-  step: Step;
+  run: PaneProps;
   title: string;
-  /** Shown in place of the step's outcome, once it has one. */
+  byUser: boolean;
+  /** In place of the step's own status and outcome, which are from before the user's changes. */
+  status?: StepStatus | undefined;
   children?: ReactNode;
 }
 
 /** A step of the other trace opens that trace, with the same comparison. */
-function Card({ run: { trace, steps }, step, title, children }: CardProps) {
+function StepCard({ run: { trace, steps }, step, title, ...card }: CardProps & { step: Step }) {
   const openTrace = useView((view) => view.trace);
   const isHere = openTrace === trace.id;
   const isSelected = useView((view) => isHere && view.step === step.id);
   const atPlayhead = useStateAt(step, steps);
   // The playhead is a moment of the open trace, and means nothing in the other.
   const state = isHere ? atPlayhead : heldBy(step, approvalsOf(step, steps));
+  const hasEnded = state !== null && (state.outcome !== null || step.kind === 'user');
   function open(): void {
     if (isHere) selectStep(step.id);
     else navigate({ trace: trace.id, step: step.id, view: 'compare', against: openTrace });
   }
   return (
-    <div className="compare-card" data-ahead={!state} data-selected={isSelected}>
+    <div
+      className="compare-card"
+      data-step={step.kind}
+      data-ahead={!state}
+      data-selected={isSelected}
+    >
       <button
         type="button"
         className="row"
@@ -41,28 +49,51 @@ function Card({ run: { trace, steps }, step, title, children }: CardProps) {
       >
         <KindIcon kind={step.kind} />
         <b className={step.kind === 'tool' ? 'spacer mono' : 'spacer'}>{title}</b>
-        {state && <StatusIcon status={state.status} />}
+        {card.byUser && <ByUser />}
+        {state && step.kind !== 'user' && (
+          <StatusIcon status={(hasEnded && card.status) || state.status} />
+        )}
       </button>
-      {(state?.outcome && children) || (
+      {(hasEnded && card.children) || (
         <p className="compare-outcome">{state ? activityOf(state) : 'After the playhead'}</p>
       )}
     </div>
   );
 }
 
-export function ChoiceCell({ run, choice }: { run: Run; choice: Choice }) {
-  const { step, number, decision, calls } = choice;
+function Card({ id, ...card }: CardProps & { id: string }) {
+  const { steps } = card.run;
+  const step = useMemo(() => steps.find((each) => each.id === id), [steps, id]);
+  return step && <StepCard step={step} {...card} />;
+}
+
+const outcome = (text: string | null) => text && <p className="compare-outcome">{text}</p>;
+
+export function ChoiceCell({ run, cell }: { run: PaneProps; cell: Cell }) {
+  const { step, call, kind, text, byUser, calls } = cell;
   if (calls.length > 0) {
     return (
       <Paged items={calls} pageSize={8}>
-        {(call) => <Card key={call.id} run={run} step={call} title={call.label} />}
+        {(use, index) => (
+          <Card
+            key={index}
+            run={run}
+            id={use.step ?? step}
+            title={use.label}
+            byUser={byUser || use.byUser}
+            status={use.status === 'ok' || use.status === 'error' ? use.status : undefined}
+          >
+            {outcome(use.step === null ? 'Not run' : use.outcome)}
+          </Card>
+        )}
       </Paged>
     );
   }
-  const answer = decision?.kind === 'final' && decision.text;
+  const titles: Partial<Record<Cell['kind'], string>> = { message: 'Message', answer: 'Answer' };
   return (
-    <Card run={run} step={step} title={answer ? 'Answer' : `Model call ${number}`}>
-      {answer && <Markdown text={answer} lines={3} />}
+    <Card run={run} id={step} title={titles[kind] ?? `Model call ${call}`} byUser={byUser}>
+      {(kind === 'answer' && text && <Markdown text={text} lines={3} />) ||
+        (kind === 'message' && outcome(text.slice(0, 500)))}
     </Card>
   );
 }

@@ -1,107 +1,94 @@
-import { Columns2 } from 'lucide-react';
-import { useMemo } from 'react';
-import { alignRuns, partingOf } from '../../shared/compare/align-runs.ts';
-import { clip } from '../../shared/text.ts';
-import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
-import { useTrace } from '../data/trace-queries.ts';
+import { ArrowLeftRight, Columns2 } from 'lucide-react';
+import { useState } from 'react';
+import { both, SIDES, type Both } from '../../shared/compare/comparison.ts';
+import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { call } from '../data/client.ts';
+import { useSteps, useTrace } from '../data/trace-queries.ts';
+import { revisionOf, useDerived } from '../data/use-derived.ts';
 import { Pending } from '../inspector/panel.tsx';
 import type { PaneProps } from '../state/pane.ts';
 import { useView } from '../state/view.ts';
 import { useTraceList } from '../traces/use-trace-list.ts';
-import { fullTime } from '../traces/when.ts';
+import { IconButton } from '../ui/button.tsx';
 import { EmptyState } from '../ui/display.tsx';
-import { Select } from '../ui/fields.tsx';
 import { ComingOut } from './coming-out.tsx';
 import { GoingIn } from './going-in.tsx';
-import { useRun, type Sides } from './use-run.ts';
+import { Picker, sourcesOf } from './picker.tsx';
+import { StepRows } from './step-rows.tsx';
 import { Verdict } from './verdict.tsx';
 import './compare.css';
 
-const TITLE_LENGTH = 60;
-
-interface PickerProps {
-  candidates: readonly TraceSummary[];
-  chosen?: TraceSummary;
-}
-
-function Picker({ candidates, chosen }: PickerProps) {
-  const isListed = candidates.some(({ id }) => id === chosen?.id);
-  const choices = (chosen && !isListed ? [chosen, ...candidates] : candidates).map((trace) => ({
-    value: trace.id,
-    label: `${clip(trace.title, TITLE_LENGTH)} · ${fullTime(trace)}`,
-  }));
-  return (
-    <Select
-      aria-label="Compare with"
-      choices={chosen ? choices : [{ value: '', label: 'Choose a trace' }, ...choices]}
-      value={chosen?.id ?? ''}
-      onChange={(against) => useView.setState({ against: against || null })}
-    />
-  );
-}
-
-function NothingToCompare({ title, candidates }: PickerProps & { title: string }) {
+function NothingToCompare({ title, trace }: { title: string; trace: TraceSummary }) {
   return (
     <EmptyState icon={Columns2} title={title}>
-      <div className="stack">
-        Edit a tool's description in the inspector and run again, to see both runs' tool choices
-        side by side.
-        {candidates.length > 0 && <Picker candidates={candidates} />}
+      <div className="stack compare-empty">
+        Set any other trace beside this one. Or change something and run again, or fork at a step,
+        to see where the two runs part.
+        <Picker trace={trace} />
       </div>
     </EmptyState>
   );
 }
 
-function Comparison({ before, after }: Sides) {
-  const live = isLive(before.trace) || isLive(after.trace);
-  const turns = useMemo(() => alignRuns(before.turns, after.turns, live), [before, after, live]);
-  const compared = { before, after, turns, parting: partingOf(turns), live };
+function Comparison({ runs }: { runs: Both<PaneProps> }) {
+  const ids = both((side) => runs[side].trace.id);
+  const revision = SIDES.map((side) => revisionOf(runs[side])).join();
+  const { data: diff, error } = useDerived(['diff', ids], revision, () => call('traces.diff', ids));
+  if (!diff) return <Pending error={error} />;
   return (
     <>
-      <Verdict {...compared} />
-      <GoingIn {...compared} />
-      <ComingOut before={before} after={after} turns={turns} />
+      <Verdict diff={diff} />
+      <div className="compare-summary">
+        <GoingIn diff={diff} />
+        <ComingOut diff={diff} />
+      </div>
+      <StepRows runs={runs} diff={diff} />
     </>
   );
 }
 
-function Loader(props: { before: TraceSummary; after: TraceSummary }) {
-  const before = useRun(props.before);
-  const after = useRun(props.after);
-  if (!before.data || !after.data) return <Pending error={before.error ?? after.error} />;
-  return <Comparison before={before.data} after={after.data} />;
+function Loader({ before, after }: Both<TraceSummary>) {
+  const [old, now] = [useSteps(before), useSteps(after)];
+  if (!old.data || !now.data) return <Pending error={old.error ?? now.error} />;
+  const runs = {
+    before: { trace: before, steps: old.data },
+    after: { trace: after, steps: now.data },
+  };
+  return <Comparison key={`${before.id} ${after.id}`} runs={runs} />;
 }
 
 function isEarlier(a: TraceSummary, b: TraceSummary): boolean {
-  if (a.rerunOf === b.id || b.rerunOf === a.id) return b.rerunOf === a.id;
-  return (a.startedAt ?? a.addedAt) < (b.startedAt ?? b.addedAt);
+  if (sourcesOf(b).includes(a.id)) return true;
+  if (sourcesOf(a).includes(b.id)) return false;
+  // Forks of one trace all start when it did.
+  return ((a.startedAt ?? a.addedAt) - (b.startedAt ?? b.addedAt) || a.addedAt - b.addedAt) < 0;
 }
 
-function Against({ trace, id, candidates }: PickerProps & { trace: TraceSummary; id: string }) {
+function Against({ trace, id }: { trace: TraceSummary; id: string }) {
   const { data: other, error } = useTrace(id);
+  const [swapped, setSwapped] = useState(false);
   if (other === undefined) return <Pending error={error} />;
-  if (other === null) {
-    return <NothingToCompare title="The other trace was deleted" candidates={candidates} />;
-  }
-  const [before, after] = isEarlier(other, trace) ? [other, trace] : [trace, other];
+  if (other === null) return <NothingToCompare title="The other trace is not here" trace={trace} />;
+  const [before, after] = isEarlier(other, trace) !== swapped ? [other, trace] : [trace, other];
   return (
     <section className="compare" aria-label="Comparison">
       <div className="compare-picker row">
         <span className="muted">Compared with</span>
-        <Picker candidates={candidates} chosen={other} />
+        <Picker trace={trace} chosen={other} />
+        <IconButton icon={ArrowLeftRight} label="Swap the sides" onClick={() => setSwapped(!swapped)} />
       </div>
       <Loader before={before} after={after} />
     </section>
   );
 }
 
-/** Sets the trace beside the chosen one, else the one that it ran again, else its latest rerun. */
+/** Sets the trace beside the chosen one, else the one it came from, else the latest made from it. */
 export function ComparePane({ trace }: PaneProps) {
   const against = useView((view) => view.against);
   const list = useTraceList();
-  const candidates = list.data?.filter(({ id }) => id !== trace.id) ?? [];
-  const id = against ?? trace.rerunOf ?? candidates.find(({ rerunOf }) => rerunOf === trace.id)?.id;
-  if (id !== undefined) return <Against trace={trace} id={id} candidates={candidates} />;
+  const offspring = list.data?.find((other) => sourcesOf(other).includes(trace.id));
+  const id = against ?? sourcesOf(trace)[0] ?? offspring?.id;
+  if (id !== undefined) return <Against key={id} trace={trace} id={id} />;
   if (!list.data) return <Pending error={list.error} />;
-  return <NothingToCompare title="Nothing to compare with yet" candidates={candidates} />;
+  return <NothingToCompare title="Nothing to compare with yet" trace={trace} />;
 }

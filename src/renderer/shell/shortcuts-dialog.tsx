@@ -19,7 +19,7 @@ const GROUPS: Record<string, [keys: string[], action: string][]> = {
     [['0'], 'Fit everything'],
   ],
   Trace: [
-    [['1', '2', '3', '4'], 'Switch views'],
+    [['1', '2', '3', '4', '5'], 'Switch views'],
     [['Esc'], 'Clear the selection'],
   ],
   Debugger: [

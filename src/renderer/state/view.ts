@@ -11,7 +11,7 @@ const placeSchema = z.object({
   /** The selected step. */
   step: optionalText,
   playhead: z.string().min(1).transform(Number).pipe(z.number()).nullable().catch(null),
-  view: z.enum(['graph', 'conversation', 'compare', 'findings']).catch('graph'),
+  view: z.enum(['graph', 'conversation', 'compare', 'findings', 'tokens']).catch('graph'),
   /** The trace that the compare view sets beside this one. */
   against: optionalText,
   /** The agent file that the agents page shows, or whose edits the tools page shows. */

@@ -11,6 +11,7 @@ import { ResumeButton } from '../debug/resume-button.tsx';
 import { useRunsHere } from '../runs/use-runs-here.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { navigate } from '../state/view.ts';
+import { useCostLabel } from '../tokens/use-cost.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Callout, SEVERITY_TONES } from '../ui/display.tsx';
 import { STATUSES, StatusIcon } from '../ui/step-icons.tsx';
@@ -50,6 +51,7 @@ export function Totals({ trace }: { trace: TraceSummary }) {
     plural(trace.steps, 'step'),
     trace.startedAt !== null && formatDuration(trace.durationMs),
     trace.tokens !== null && formatTokens(trace.tokens, trace.tokensEstimated),
+    useCostLabel(trace),
   ];
   return (
     <div className="trace-totals row numeric">

@@ -16,6 +16,7 @@ import { useDocumentTitle } from '../shell/use-document-title.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { selectStep, useView, type Place } from '../state/view.ts';
 import { TimelinePane } from '../timeline/timeline-pane.tsx';
+import { TokensPane } from '../tokens/tokens-pane.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
@@ -29,12 +30,14 @@ const VIEW_PANES = {
   conversation: ConversationPane,
   compare: ComparePane,
   findings: FindingsPane,
+  tokens: TokensPane,
 };
 
 const VIEWS = [
   { value: 'graph', label: 'Graph' },
   { value: 'conversation', label: 'Conversation' },
   { value: 'compare', label: 'Compare' },
+  { value: 'tokens', label: 'Tokens' },
 ] as const;
 
 const showView = (view: Place['view']) => useView.setState({ view });
@@ -61,7 +64,7 @@ function Views(pane: PaneProps) {
         {isLive(trace) && <Approvals {...pane} />}
         <DebugBar {...pane} onMove={resumeFollowing} />
         {trace.agentPath !== null && (
-          <FollowUp trace={trace} hidden={view === 'compare'} onSend={resumeFollowing} />
+          <FollowUp trace={trace} hidden={view === 'compare' || view === 'tokens'} onSend={resumeFollowing} />
         )}
       </Boundary>
     </>
@@ -84,6 +87,7 @@ function Workspace(pane: PaneProps) {
     2: () => showView('conversation'),
     3: () => showView('compare'),
     4: () => showView('findings'),
+    5: () => showView('tokens'),
     Escape: () => selectStep(null),
   });
   const timeline = (

@@ -14,6 +14,7 @@ import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
 import { call, id, nothing, path } from './call.ts';
 import { CATALOGUE_CALLS } from './catalogue-calls.ts';
+import { COMPARE_CALLS } from './compare-calls.ts';
 import { DEBUG_CALLS } from './debug-calls.ts';
 import { EXPERIMENT_CALLS } from './experiment-calls.ts';
 import { SUGGESTION_CALLS } from './suggestion-calls.ts';
@@ -141,6 +142,7 @@ export const CALLS = {
   'keys.remember': call(z.object({ name: id, value: z.string().trim().min(1) }), nothing),
 
   ...CATALOGUE_CALLS,
+  ...COMPARE_CALLS,
   ...DEBUG_CALLS,
   ...EXPERIMENT_CALLS,
   ...SUGGESTION_CALLS,

@@ -23,9 +23,9 @@ test('a renamed tool is changed, and a hidden one is removed', () => {
       name: 'forecast',
       kind: 'changed',
       texts: [
-        { label: 'Name', before: 'weather', after: 'forecast' },
-        { label: 'Description', before: 'Get weather', after: 'Rain' },
-        { label: 'Parameter city', before: '', after: 'Where' },
+        { kind: 'tool-name', label: 'Name', before: 'weather', after: 'forecast' },
+        { kind: 'description', label: 'Description', before: 'Get weather', after: 'Rain' },
+        { kind: 'description', label: 'Parameter city', before: '', after: 'Where' },
       ],
     },
     { name: 'constructor', kind: 'removed', texts: [] },
@@ -37,7 +37,7 @@ test('only the settings that differ are listed', () => {
   const before = { agent: agent({ system: 'Be brief.', maxSteps: 20 }), template: null };
   const after = { agent: agent({ system: 'Be kind.', name: 'Other' }), template: null };
   expect(settingChanges(before, after)).toEqual([
-    { label: 'System prompt', before: 'Be brief.', after: 'Be kind.' },
+    { kind: 'system', label: 'System prompt', before: 'Be brief.', after: 'Be kind.' },
   ]);
 });
 

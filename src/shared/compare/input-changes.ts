@@ -1,11 +1,14 @@
 import { AGENT_DEFAULTS, modelLabel, type Agent, type Edits } from '../agent/agent.ts';
 import { editOver, parameterDescriptions } from '../agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../agent/offer-tools.ts';
+import { canonicalJson } from '../catalogue/canonical-json.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 import type { EventOf } from '../trace/event.ts';
 import type { OfferedTool } from '../trace/tool.ts';
+import type { Difference } from './comparison.ts';
 
 export interface TextChange {
+  kind: Difference['kind'];
   label: string;
   before: string;
   after: string;
@@ -18,7 +21,7 @@ export interface ToolChange {
 }
 
 type Run = Pick<EventOf<'run.started'>, 'agent' | 'template'>;
-type Reader<Subject> = readonly [label: string, read: (subject: Subject) => string];
+type Reader<Subject> = readonly [kind: TextChange['kind'], label: string, read: (subject: Subject) => string];
 
 function textChanges<Subject>(
   readers: readonly Reader<Subject>[],
@@ -26,27 +29,31 @@ function textChanges<Subject>(
   after: Subject,
 ) {
   return readers
-    .map(([label, read]): TextChange => ({ label, before: read(before), after: read(after) }))
+    .map(([kind, label, read]): TextChange => ({ kind, label, before: read(before), after: read(after) }))
     .filter((change) => change.before !== change.after);
 }
 
 const jsonOf = (value: object = {}) =>
   Object.keys(value).length === 0 ? '' : JSON.stringify(value, null, 1).replace(/\n */g, ' ');
 
+/** The order of a setting's keys means nothing. That of a schema's reaches the model. */
+const settingOf = (value: object = {}) => jsonOf(JSON.parse(canonicalJson(value)));
+const formatOf = ({ agent }: Run) => agent.format ?? AGENT_DEFAULTS.format;
+
 const SETTINGS: Reader<Run>[] = [
-  ['Model', ({ agent }) => modelLabel(agent.model)],
-  ['Address', ({ agent }) => agent.model.baseUrl ?? ''],
-  ['Model parameters', ({ agent }) => jsonOf(agent.model.params)],
-  ['Format', ({ agent }) => agent.format ?? AGENT_DEFAULTS.format],
-  ['System prompt', ({ agent }) => agent.system ?? ''],
-  ['Servers', ({ agent }) => jsonOf(agent.mcpServers)],
-  ['Step limit', ({ agent }) => String(agent.maxSteps ?? AGENT_DEFAULTS.maxSteps)],
+  ['model', 'Model', ({ agent }) => modelLabel(agent.model)],
+  ['parameters', 'Model parameters', ({ agent }) => settingOf(agent.model.params)],
+  ['format', 'Format', formatOf],
+  ['system', 'System prompt', ({ agent }) => agent.system ?? ''],
+  ['setup', 'Address', ({ agent }) => agent.model.baseUrl ?? ''],
+  ['setup', 'Servers', ({ agent }) => settingOf(agent.mcpServers)],
+  ['setup', 'Step limit', ({ agent }) => String(agent.maxSteps ?? AGENT_DEFAULTS.maxSteps)],
 ];
 
 export function settingChanges(before: Run, after: Run): TextChange[] {
   // Another format has another template, which its name already says.
-  const sameFormat = before.agent.format === after.agent.format;
-  const template: Reader<Run> = ['Prompt template', (run) => run.template ?? ''];
+  const sameFormat = formatOf(before) === formatOf(after);
+  const template: Reader<Run> = ['template', 'Prompt template', (run) => run.template ?? ''];
   return textChanges(sameFormat ? [...SETTINGS, template] : SETTINGS, before, after);
 }
 
@@ -64,13 +71,14 @@ function changesOfTool(before: OfferedTool, after: OfferedTool): TextChange[] {
     ...parameterDescriptions(tool.parameters).keys(),
   ]);
   const readers: Reader<OfferedTool>[] = [
-    ['Name', ({ name }) => name],
-    ['Description', ({ description }) => description],
+    ['tool-name', 'Name', ({ name }) => name],
+    ['description', 'Description', ({ description }) => description],
     ...[...new Set(parameters)].map((name): Reader<OfferedTool> => [
+      'description',
       `Parameter ${name}`,
       (tool) => parameterDescriptions(tool.parameters).get(name) ?? '',
     ]),
-    ['Schema', (tool) => jsonOf(withoutParameterDescriptions(tool.parameters))],
+    ['schema', 'Schema', (tool) => jsonOf(withoutParameterDescriptions(tool.parameters))],
   ];
   return textChanges(readers, before, after);
 }
@@ -106,6 +114,20 @@ export function toolChanges(
     }),
     ...added.map(({ name }): ToolChange => ({ name, kind: 'added', texts: [] })),
   ];
+}
+
+/** A model favours some places in the list, so the order of the shared tools is an input too. */
+export function orderChanges(
+  before: readonly OfferedTool[],
+  after: readonly OfferedTool[],
+): TextChange[] {
+  const [oldNames, newNames] = [before, after].map((tools) => new Set(tools.map(({ name }) => name)));
+  const shared = (tools: readonly OfferedTool[]) =>
+    tools
+      .map(({ name }) => name)
+      .filter((name) => oldNames?.has(name) && newNames?.has(name))
+      .join(', ');
+  return textChanges([['tool-list', 'Order of the tools', shared]], before, after);
 }
 
 /** The edits that, laid over those of `before`, make its tools read as they do for `after`. */

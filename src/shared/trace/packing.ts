@@ -62,7 +62,7 @@ function unpackString(json: string): string {
   return value;
 }
 
-function unpackValue(json: string, get: GetContent): unknown {
+export function unpackValue(json: string, get: GetContent): unknown {
   return JSON.parse(json, (_key, item: unknown) =>
     typeof item === 'string' && item.startsWith(STRING_REF)
       ? unpackString(get(item.slice(STRING_REF.length)))
