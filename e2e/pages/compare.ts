@@ -28,6 +28,8 @@ export class Compare {
 
   /** One run's tool calls and answers, in order. */
   choices(side: 'before' | 'after'): Locator {
-    return this.steps.locator(`[data-side="${side}"] .compare-card:not([data-step="user"]) > button`);
+    return this.steps.locator(
+      `[data-side="${side}"] .compare-card:not([data-step="user"]) > button`,
+    );
   }
 }

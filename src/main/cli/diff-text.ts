@@ -12,7 +12,8 @@ function changeLines(change: Difference, isFirst: boolean): string {
   const { tool, label, byUser } = change;
   const notes = [
     whenWords(change),
-    byUser.length > 0 && `changed by the user ${byUser.map((side) => `in ${SIGNS[side][1]}`).join(' and ')}`,
+    byUser.length > 0 &&
+      `changed by the user ${byUser.map((side) => `in ${SIGNS[side][1]}`).join(' and ')}`,
     isFirst && 'first divergence',
   ].filter(Boolean);
   const title = styled('bold', clip(tool === null ? label : `${tool}: ${label}`, 160));

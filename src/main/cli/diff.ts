@@ -29,7 +29,8 @@ export function diff(prefixes: Both<string>, { exitCode, json }: DiffOptions): P
     const divergence = row
       ? both((side) => row[side] && { step: row[side].step, call: row[side].call })
       : null;
-    if (json) printJson({ same, summary: headlineOf(found), changes, divergence, setup, before, after });
+    if (json)
+      printJson({ same, summary: headlineOf(found), changes, divergence, setup, before, after });
     else print(diffText(found));
     if (exitCode && !same) process.exitCode = 1;
   });

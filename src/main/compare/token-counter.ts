@@ -8,7 +8,7 @@ const MAX_BUSY_MS = 20;
 
 /** The tokenizer takes the square of a word's length. A cut before a space changes no count. */
 function* slicesOf(text: string): Iterable<string> {
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const window = text.slice(start, start + SLICE_LENGTH);
     const cut = start + SLICE_LENGTH < text.length ? window.lastIndexOf(' ') : -1;
     const slice = cut > 0 ? window.slice(0, cut) : window;

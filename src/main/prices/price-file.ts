@@ -5,7 +5,6 @@ import { describeIssues } from '../../shared/issues.ts';
 import { isJsonObject } from '../../shared/json.ts';
 import { clip } from '../../shared/text.ts';
 import { ratesSchema, type Override } from '../../shared/tokens/cost.ts';
-import { modifyKeepingComments } from '../agent/keep-comments.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
 import { decodeText, MEGABYTE, readBytes, writeTextFile } from '../files/text-file.ts';
 
@@ -79,13 +78,18 @@ export async function readUserPrices(path: string): Promise<UserPrices> {
 
 /** Refuses to write over a file that it cannot read. */
 export async function saveUserPrices(path: string, given: readonly Override[]): Promise<void> {
-  const overrides = given.map((each) => (each.address === ANY_ADDRESS ? { ...each, address: null } : each));
+  const overrides = given.map((each) =>
+    each.address === ANY_ADDRESS ? { ...each, address: null } : each,
+  );
   const problem = problemOf(overrides);
   if (problem) throw new InputError(`${problem}.`);
   const { text, value } = await readPriceFile(path);
   const byAddress = [...Map.groupBy(overrides, ({ address }) => address ?? ANY_ADDRESS)].map(
-    ([address, here]) => [address, Object.fromEntries(here.map(({ model, rates }) => [model, rates]))],
+    ([address, here]) => [
+      address,
+      Object.fromEntries(here.map(({ model, rates }) => [model, rates])),
+    ],
   );
   const wanted = Object.fromEntries(byAddress);
-  await writeTextFile(path, rewriteJsonText(text, value, wanted, modifyKeepingComments));
+  await writeTextFile(path, rewriteJsonText(text, value, wanted));
 }

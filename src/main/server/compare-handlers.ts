@@ -36,7 +36,8 @@ export function compareHandlers({ home, store }: Services): HandlersOf<typeof CO
     'traces.tokens': async ({ id }) =>
       splitTokens(await store.sharedEvents(id, SPLIT_EVENT_TYPES), count),
     'traces.cost': async ({ id }) =>
-      (await store.find(id)) && traceCost(store, id, await store.steps(id), await readUserPrices(path)),
+      (await store.find(id)) &&
+      traceCost(store, id, await store.steps(id), await readUserPrices(path)),
     'prices.list': async () => ({ path, ...(await readUserPrices(path)) }),
     'prices.save': ({ overrides }) => inTurn(() => saveUserPrices(path, overrides)),
   };

@@ -52,7 +52,12 @@ export function readSharedEvents(
   // Each event was checked when it was appended.
   const contexts = rows.map(({ seq, packed }) => {
     const event = unpackValue(packed, get) as { context: Chain; tools: Chain };
-    return { ...event, seq, context: listAt(event.context), tools: listAt(event.tools) } as Recorded;
+    return {
+      ...event,
+      seq,
+      context: listAt(event.context),
+      tools: listAt(event.tools),
+    } as Recorded;
   });
   const others = types.filter((type) => type !== 'model.context');
   return [

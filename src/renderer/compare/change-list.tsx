@@ -51,7 +51,11 @@ function WholeTexts({ diff, change, onClose }: ChangeProps & { onClose: () => vo
 
 export function ByUser({ where = '' }: { where?: string }) {
   return (
-    <Badge tone="warning" icon={Pencil} title={`The user put this in${where}, at a pause or a fork`}>
+    <Badge
+      tone="warning"
+      icon={Pencil}
+      title={`The user put this in${where}, at a pause or a fork`}
+    >
       by the user
     </Badge>
   );
@@ -65,8 +69,12 @@ function Texts({ diff, change }: ChangeProps) {
   return (
     <>
       <WordDiff before={before ?? ''} after={after ?? ''} />
-      {isCut && <TextButton onClick={() => setShowsWhole(true)}>Compare the whole texts</TextButton>}
-      {showsWhole && <WholeTexts diff={diff} change={change} onClose={() => setShowsWhole(false)} />}
+      {isCut && (
+        <TextButton onClick={() => setShowsWhole(true)}>Compare the whole texts</TextButton>
+      )}
+      {showsWhole && (
+        <WholeTexts diff={diff} change={change} onClose={() => setShowsWhole(false)} />
+      )}
     </>
   );
 }

@@ -75,7 +75,11 @@ function Against({ trace, id }: { trace: TraceSummary; id: string }) {
       <div className="compare-picker row">
         <span className="muted">Compared with</span>
         <Picker trace={trace} chosen={other} />
-        <IconButton icon={ArrowLeftRight} label="Swap the sides" onClick={() => setSwapped(!swapped)} />
+        <IconButton
+          icon={ArrowLeftRight}
+          label="Swap the sides"
+          onClick={() => setSwapped(!swapped)}
+        />
       </div>
       <Loader before={before} after={after} />
     </section>

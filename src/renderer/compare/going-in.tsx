@@ -23,7 +23,8 @@ function MeasureEdit({ diff: { edited, before } }: { diff: TraceDiff }) {
 function whyNothing(diff: TraceDiff): string {
   const idle = SIDES.filter((side) => diff[side].modelCalls === 0);
   if (idle.some((side) => isLive(diff[side]))) return 'Waiting for the first model call…';
-  if (idle.length > 0) return `${idle.length === 1 ? 'One run made no' : 'Neither run made a'} model call.`;
+  if (idle.length > 0)
+    return `${idle.length === 1 ? 'One run made no' : 'Neither run made a'} model call.`;
   return 'The model, its parameters, the prompts and the tools were the same.';
 }
 

@@ -57,9 +57,12 @@ function Choices({ trace, onChoose }: { trace: TraceSummary; onChoose: (id: stri
     if (event.key === 'Enter' && active && !list.isPlaceholderData) onChoose(active.id);
     if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
     event.preventDefault();
-    const next = (place + (event.key === 'ArrowDown' ? 1 : choices.length - 1)) % choices.length || 0;
+    const next =
+      (place + (event.key === 'ArrowDown' ? 1 : choices.length - 1)) % choices.length || 0;
     setPlace(next);
-    document.getElementById(optionId(choices[next]?.id ?? ''))?.scrollIntoView({ block: 'nearest' });
+    document
+      .getElementById(optionId(choices[next]?.id ?? ''))
+      ?.scrollIntoView({ block: 'nearest' });
   }
 
   const nothing = search.trim() ? 'No other trace matches.' : 'There is no other trace yet.';

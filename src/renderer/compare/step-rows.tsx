@@ -67,7 +67,9 @@ interface RowProps extends Compared {
 function MessageRow({ runs, diff, row, index }: RowProps) {
   const { text = '', byUser } = row.after ?? row.before ?? {};
   const lastOfAfter = diff.rows.findLastIndex(({ after }) => after);
-  const next = diff.rows.findIndex(({ before }, at) => at > lastOfAfter && before?.kind === 'message');
+  const next = diff.rows.findIndex(
+    ({ before }, at) => at > lastOfAfter && before?.kind === 'message',
+  );
   return (
     <div className="compare-message row">
       <KindIcon kind="user" />
@@ -104,7 +106,8 @@ function PairRow({ runs, row }: RowProps) {
 
 function StepRow(props: RowProps) {
   const { diff, row, index } = props;
-  const isOneMessage = (row.before ?? row.after)?.kind === 'message' && row.difference !== 'message';
+  const isOneMessage =
+    (row.before ?? row.after)?.kind === 'message' && row.difference !== 'message';
   const details = diff.changes.filter((each) => each.row === index && DETAILED.includes(each.kind));
   return (
     <li className="stack">

@@ -10,7 +10,8 @@ export const DERIVED_KEY = 'derived';
 export function revisionOf({ trace, steps }: PaneProps): string {
   const marks = steps.reduce(
     (sum, step) =>
-      sum + (isOpen(step) ? Number(step.activeAt !== null) + (step.changes?.length ?? 0) : step.lastSeq),
+      sum +
+      (isOpen(step) ? Number(step.activeAt !== null) + (step.changes?.length ?? 0) : step.lastSeq),
     0,
   );
   return `${trace.status} ${steps.length} ${marks}`;

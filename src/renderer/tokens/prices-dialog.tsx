@@ -96,7 +96,12 @@ export function PricesDialog({ models, onClose }: PricesDialogProps) {
             {saved && `Kept in ${saved.path}`}
           </span>
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" type="submit" form={formId} disabled={!isReadable || save.isPending}>
+          <Button
+            variant="primary"
+            type="submit"
+            form={formId}
+            disabled={!isReadable || save.isPending}
+          >
             Save
           </Button>
         </>

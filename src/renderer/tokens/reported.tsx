@@ -33,7 +33,8 @@ export function Reported({ callName, runName, steps, current, cost }: ReportedPr
   })).filter(({ isPart, cells }) => !isPart || cells.some(Boolean));
   const unreported = replies.filter(({ usage }) => usage === null).length;
   const notes = [
-    unreported > 0 && `${whole(unreported)} of ${whole(replies.length)} replies came with no counts.`,
+    unreported > 0 &&
+      `${whole(unreported)} of ${whole(replies.length)} replies came with no counts.`,
     ...(cost?.models ?? []).map(({ model, note }, _, all) =>
       all.length > 1 ? `${model}: ${note}` : note,
     ),

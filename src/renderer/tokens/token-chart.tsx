@@ -1,6 +1,11 @@
 import { useMemo, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { formatCount } from '../../shared/text.ts';
-import { PARTS, totalOf, type CallSplit, type TokenSplit } from '../../shared/tokens/token-split.ts';
+import {
+  PARTS,
+  totalOf,
+  type CallSplit,
+  type TokenSplit,
+} from '../../shared/tokens/token-split.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { useSize } from '../playback/use-size.ts';
 import { hoverStep, selectStep } from '../state/view.ts';
@@ -68,7 +73,10 @@ export function TokenChart({ split, steps, madeCount, current, hovered, tool }: 
     () => calls.map(({ step }) => steps.get(step)?.usage?.inputTokens),
     [calls, steps],
   );
-  const most = calls.reduce((top, { parts }, at) => Math.max(top, totalOf(parts), reported[at] ?? 0), 0);
+  const most = calls.reduce(
+    (top, { parts }, at) => Math.max(top, totalOf(parts), reported[at] ?? 0),
+    0,
+  );
   const scale = useMemo(() => scaleOf(width, calls.length, most), [width, calls.length, most]);
   const stacks = useMemo(
     () =>

@@ -71,7 +71,9 @@ export function ToolTable({ callName, runName, call, run, selected, onPoint }: T
     .toSorted((a, b) => b.total - a.total);
   const most = tools[0]?.total;
   if (most === undefined) return <p className="absent">No tool has been offered.</p>;
-  const shown = tools.filter(({ name }, rank) => showsAll || rank < TOOLS_SHOWN || name === selected);
+  const shown = tools.filter(
+    ({ name }, rank) => showsAll || rank < TOOLS_SHOWN || name === selected,
+  );
   const heading = (scope: string, part: TokenPart) => (
     <th key={part} scope="col">
       <span className="visually-hidden">{scope}: </span>
@@ -126,7 +128,9 @@ export function ToolTable({ callName, runName, call, run, selected, onPoint }: T
         </tbody>
       </table>
       {shown.length < tools.length && (
-        <TextButton onClick={() => setShowsAll(true)}>Show all {whole(tools.length)} tools</TextButton>
+        <TextButton onClick={() => setShowsAll(true)}>
+          Show all {whole(tools.length)} tools
+        </TextButton>
       )}
     </>
   );

@@ -56,16 +56,16 @@ function Tokens({ trace, steps, split }: PaneProps & { split: TokenSplit }) {
   return (
     <section className="tokens" aria-label="Where the tokens went">
       {cost?.problem && <Callout tone="warning">Costs are left blank. {cost.problem}</Callout>}
-        <Section title="Input of each model call" actions={estimate}>
-          <TokenChart
-            split={split}
-            steps={byId}
-            madeCount={made.length}
-            current={current}
-            hovered={hovered}
-            tool={pointedTool}
-          />
-        </Section>
+      <Section title="Input of each model call" actions={estimate}>
+        <TokenChart
+          split={split}
+          steps={byId}
+          madeCount={made.length}
+          current={current}
+          hovered={hovered}
+          tool={pointedTool}
+        />
+      </Section>
       <div className="tokens-columns">
         <Section title="By part" actions={estimate}>
           <PartTable {...scopes} />

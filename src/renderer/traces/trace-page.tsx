@@ -37,7 +37,6 @@ const VIEWS = [
   { value: 'graph', label: 'Graph' },
   { value: 'conversation', label: 'Conversation' },
   { value: 'compare', label: 'Compare' },
-  { value: 'tokens', label: 'Tokens' },
 ] as const;
 
 const showView = (view: Place['view']) => useView.setState({ view });
@@ -51,7 +50,11 @@ function Views(pane: PaneProps) {
     <>
       <Tabs
         label="Views"
-        choices={[...VIEWS, { value: 'findings', label: 'Findings', count: findingTotal(trace) }]}
+        choices={[
+          ...VIEWS,
+          { value: 'findings', label: 'Findings', count: findingTotal(trace) },
+          { value: 'tokens', label: 'Tokens' },
+        ]}
         value={view}
         onChange={showView}
         actions={<Totals trace={trace} />}
@@ -64,7 +67,11 @@ function Views(pane: PaneProps) {
         {isLive(trace) && <Approvals {...pane} />}
         <DebugBar {...pane} onMove={resumeFollowing} />
         {trace.agentPath !== null && (
-          <FollowUp trace={trace} hidden={view === 'compare' || view === 'tokens'} onSend={resumeFollowing} />
+          <FollowUp
+            trace={trace}
+            hidden={view === 'compare' || view === 'tokens'}
+            onSend={resumeFollowing}
+          />
         )}
       </Boundary>
     </>

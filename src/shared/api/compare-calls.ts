@@ -21,7 +21,10 @@ export const COMPARE_CALLS = {
   'traces.cost': call(z.object({ id }), traceCostSchema.nullable()),
 
   /** With a `problem`, the file could not be read, and saving is refused. */
-  'prices.list': call(nothing, z.object({ path, overrides: z.array(overrideSchema), problem: text })),
+  'prices.list': call(
+    nothing,
+    z.object({ path, overrides: z.array(overrideSchema), problem: text }),
+  ),
   /** Replaces the user's prices. Comments in the file are kept. */
   'prices.save': call(z.object({ overrides: z.array(overrideSchema).max(10_000) }), nothing),
 };

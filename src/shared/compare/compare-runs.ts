@@ -67,7 +67,9 @@ function inputChanges(runs: Both<Run>, lines: readonly Line[]): Difference[] {
     return found.map((change) => ({ ...change, at: placesOf(line), row }));
   });
   const madeCalls = SIDES.some((side) => earlier[side].at(-1));
-  return madeCalls ? changes : trail.next(opening).map((each) => ({ ...each, at: NOWHERE, row: null }));
+  return madeCalls
+    ? changes
+    : trail.next(opening).map((each) => ({ ...each, at: NOWHERE, row: null }));
 }
 
 function outputChanges(lines: readonly Line[], isAwaited: (row: number) => boolean): Difference[] {

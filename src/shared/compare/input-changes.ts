@@ -21,7 +21,11 @@ export interface ToolChange {
 }
 
 type Run = Pick<EventOf<'run.started'>, 'agent' | 'template'>;
-type Reader<Subject> = readonly [kind: TextChange['kind'], label: string, read: (subject: Subject) => string];
+type Reader<Subject> = readonly [
+  kind: TextChange['kind'],
+  label: string,
+  read: (subject: Subject) => string,
+];
 
 function textChanges<Subject>(
   readers: readonly Reader<Subject>[],
@@ -29,7 +33,12 @@ function textChanges<Subject>(
   after: Subject,
 ) {
   return readers
-    .map(([kind, label, read]): TextChange => ({ kind, label, before: read(before), after: read(after) }))
+    .map(([kind, label, read]): TextChange => ({
+      kind,
+      label,
+      before: read(before),
+      after: read(after),
+    }))
     .filter((change) => change.before !== change.after);
 }
 
@@ -121,7 +130,9 @@ export function orderChanges(
   before: readonly OfferedTool[],
   after: readonly OfferedTool[],
 ): TextChange[] {
-  const [oldNames, newNames] = [before, after].map((tools) => new Set(tools.map(({ name }) => name)));
+  const [oldNames, newNames] = [before, after].map(
+    (tools) => new Set(tools.map(({ name }) => name)),
+  );
   const shared = (tools: readonly OfferedTool[]) =>
     tools
       .map(({ name }) => name)

@@ -33,11 +33,19 @@ function changesBetween(inputs: Both<Inputs>): InputChange[] {
     const presence = both((side) => (side === offeredOn ? name : null));
     const changes =
       kind === 'changed' ? texts : [{ kind: 'tool-list', label: OFFERED, ...presence } as const];
-    return changes.map((change): InputChange => ({ direction: 'in', ...change, tool: name, byUser }));
+    return changes.map((change): InputChange => ({
+      direction: 'in',
+      ...change,
+      tool: name,
+      byUser,
+    }));
   });
-  const ofOrder = orderChanges(before.tools, after.tools).map(
-    (change): InputChange => ({ direction: 'in', ...change, tool: null, byUser: [] }),
-  );
+  const ofOrder = orderChanges(before.tools, after.tools).map((change): InputChange => ({
+    direction: 'in',
+    ...change,
+    tool: null,
+    byUser: [],
+  }));
   return [...ofTools, ...ofOrder, ...ofSettings];
 }
 
@@ -54,7 +62,8 @@ export class InputTrail {
     const known = this.#latest?.inputs;
     const isKnown = SIDES.every(
       (side) =>
-        known?.[side].settings === inputs[side].settings && known[side].tools === inputs[side].tools,
+        known?.[side].settings === inputs[side].settings &&
+        known[side].tools === inputs[side].tools,
     );
     if (!this.#latest || !isKnown) this.#latest = { inputs, changes: changesBetween(inputs) };
     return isKnown ? [] : this.#latest.changes;
@@ -65,7 +74,8 @@ export class InputTrail {
     const unnamed = this.#between(inputs).filter((change) => !this.#named.has(keyOf(change)));
     const others = orElse && unnamed.length > 0 ? changesBetween(orElse) : null;
     const changes = unnamed.filter(
-      ({ label, tool }) => others?.some((other) => other.label === label && other.tool === tool) ?? true,
+      ({ label, tool }) =>
+        others?.some((other) => other.label === label && other.tool === tool) ?? true,
     );
     if (changes.length < unnamed.length) this.#latest = undefined;
     for (const change of changes) this.#named.add(keyOf(change));

@@ -38,7 +38,11 @@ function bestPairs(short: readonly Keyed[], long: readonly Keyed[]): [number, nu
   let [worths, below] = [new Int32Array(width + 1), new Int32Array(width + 1)];
   for (let i = rows - 1; i >= 0; i--) {
     worths.fill(0);
-    for (let place = Math.min(width, length - i + margin) - 1; place >= margin - i && place >= 0; place--) {
+    for (
+      let place = Math.min(width, length - i + margin) - 1;
+      place >= margin - i && place >= 0;
+      place--
+    ) {
       const worth = worthOf(short[i], long[i + place - margin]);
       const paired = worth > 0 ? worth + (below[place] ?? 0) : -1;
       const withoutLong = place + 1 < width ? (worths[place + 1] ?? 0) : -1;
@@ -51,7 +55,7 @@ function bestPairs(short: readonly Keyed[], long: readonly Keyed[]): [number, nu
     [worths, below] = [below, worths];
   }
   const pairs: [number, number][] = [];
-  for (let i = 0, j = 0; i < rows && j < length; ) {
+  for (let i = 0, j = 0; i < rows && j < length;) {
     const move = moves[i * width + j - i + margin];
     if (move === PAIR) pairs.push([i++, j++]);
     else if (move === SKIP_LONG) j++;
@@ -86,7 +90,8 @@ function pairsOf(short: readonly Keyed[], long: readonly Keyed[], areWhole: bool
 export function lineUp({ before, after }: Both<readonly Keyed[]>, areWhole: boolean): Pair[] {
   const parting = before.findIndex((item, index) => !areEqual(item, after[index]));
   const order =
-    before.length - after.length || (before[parting]?.keys[0] ?? 0) - (after[parting]?.keys[0] ?? 0);
+    before.length - after.length ||
+    (before[parting]?.keys[0] ?? 0) - (after[parting]?.keys[0] ?? 0);
   const [short, long] = order > 0 ? [after, before] : [before, after];
   const rows: Pair[] = [];
   const add = (i: number | null, j: number | null) =>

@@ -10,7 +10,8 @@ function excerpt(text: string, from: number, to: number): string {
 /** Two long texts cut down to about `length`, from just before the place where they first differ. */
 export function narrowTexts(texts: Both<string | null>, length: number): Both<string | null> {
   const [before, after] = [texts.before ?? '', texts.after ?? ''];
-  if (Math.max(before.length, after.length) <= length) return { before: texts.before, after: texts.after };
+  if (Math.max(before.length, after.length) <= length)
+    return { before: texts.before, after: texts.after };
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;

@@ -61,7 +61,10 @@ function pairUses(uses: Both<readonly Use[]>) {
 }
 
 function useChanges(moves: Both<Move>, uses: Both<Use>): Found[] {
-  const at = both((side) => ({ ...placeOf(moves[side]), step: uses[side].step ?? moves[side].step }));
+  const at = both((side) => ({
+    ...placeOf(moves[side]),
+    step: uses[side].step ?? moves[side].step,
+  }));
   function differing(kind: 'arguments' | 'result', label: string, read: typeof structuredOf) {
     const values = both((side) => read(uses[side]));
     const byUser = SIDES.filter((side) =>

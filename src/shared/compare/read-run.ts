@@ -107,7 +107,9 @@ function changeMove(move: Move, change: Change): void {
 
 /** A resumed run asks again for a call that had no answer. That is still one call. */
 function useFor({ uses }: Move, request: EventOf<'tool.requested'>): Use {
-  const named = uses.filter(({ callId, name }) => callId === request.callId && name === request.name);
+  const named = uses.filter(
+    ({ callId, name }) => callId === request.callId && name === request.name,
+  );
   const known =
     named.find(({ step }) => step === null) ?? named.find(({ status }) => status === 'unanswered');
   const use = known ?? newUse(request);

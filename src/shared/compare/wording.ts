@@ -71,10 +71,20 @@ function figureLine(label: string, values: Both<number | null>, show: (value: nu
 /** Shown beside a comparison, and no part of it. */
 export function figureLines(diff: TraceDiff): FigureLine[] {
   const count = (label: string, field: 'modelCalls' | 'toolCalls') =>
-    figureLine(label, both((side) => diff[side][field]), String);
+    figureLine(
+      label,
+      both((side) => diff[side][field]),
+      String,
+    );
   function tokens(label: string, field: 'inputTokens' | 'outputTokens'): FigureLine {
-    const line = figureLine(label, both((side) => diff[side][field]), formatCount);
-    const marked = both((side) => line[side] && (diff[side].tokensEstimated ? '≈' : '') + line[side]);
+    const line = figureLine(
+      label,
+      both((side) => diff[side][field]),
+      formatCount,
+    );
+    const marked = both(
+      (side) => line[side] && (diff[side].tokensEstimated ? '≈' : '') + line[side],
+    );
     return { ...line, ...marked };
   }
   const costs = both((side) => diff[side].cost);
@@ -84,7 +94,11 @@ export function figureLines(diff: TraceDiff): FigureLine[] {
     count('Tool calls', 'toolCalls'),
     tokens('Tokens in', 'inputTokens'),
     tokens('Tokens out', 'outputTokens'),
-    figureLine('Time', both((side) => diff[side].durationMs), formatDuration),
+    figureLine(
+      'Time',
+      both((side) => diff[side].durationMs),
+      formatDuration,
+    ),
     {
       ...figureLine('Cost', wholeCosts, formatDollars),
       ...both((side) => costs[side] && formatCost(costs[side])),
