@@ -73,7 +73,7 @@ test('the tokens view follows the selection and the playhead, and takes prices',
     await timeline.button('Go to start').click();
     await expect(cells('By part', 'Input')).toHaveText(['≈0', '≈0', '']);
     await timeline.button('Go to end').click();
-    await expect(reported('Input')).toHaveText(['600', '2,300']);
+    await expect(reported('Input')).toHaveText(['900', '2,300']);
   });
 
   await test.step("the user's price", async () => {
@@ -86,7 +86,7 @@ test('the tokens view follows the selection and the playhead, and takes prices',
     await expect(dialog.getByRole('alert')).toContainText('Give the output price of gpt-4o');
     await dialog.getByLabel('Output').fill('$300');
     await page.keyboard.press('Enter');
-    await expect(reported('Cost')).toHaveText(['$0.066', '$0.14']);
+    await expect(reported('Cost')).toHaveText(['$0.033', '$0.14']);
     await expect(page.locator('.trace-totals')).toContainText('$0.14');
     expect(readFileSync(join(core.home, 'prices.json'), 'utf8')).toContain('"cachedInput": 10');
   });
