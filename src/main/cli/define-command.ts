@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { approveModeSchema, formatIdSchema } from '../../shared/agent/agent.ts';
+import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY } from '../../shared/experiment/plan.ts';
 
 export type AddCommand = (usage: string, description: string, example: string) => Command;
 
@@ -35,3 +36,8 @@ export const approveOption = (): Option =>
   new Option('--approve <mode>', 'what runs unasked: read-only tools, all calls or none').choices(
     approveModeSchema.options,
   );
+
+export const concurrencyOption = (): Option =>
+  new Option('--concurrency <n>', 'requests at a time')
+    .argParser(wholeNumber(1, MAX_CONCURRENCY))
+    .default(DEFAULT_CONCURRENCY);

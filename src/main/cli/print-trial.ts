@@ -41,6 +41,7 @@ export function trialJson({ experiment, plan, results, caveats, typed }: Finishe
     after: side(results.arms[1]),
     difference: comparison?.difference ?? null,
     verdict: comparison?.verdict ?? 'unclear',
+    voidedBy: experiment.outcome?.voidedBy[0] ?? null,
     caveats,
   };
 }
@@ -62,7 +63,7 @@ function sideText(label: string, side: Trial['before'], expect: string, width: n
   return [`${styled('bold', label)} ${facts.filter(Boolean).join(' · ')}`, ...bars].join('\n');
 }
 
-export function trialText({ expect, before, after, difference, verdict }: Trial): string {
+export function trialText({ expect, before, after, difference, verdict, voidedBy }: Trial): string {
   const names = Object.keys({ ...before.choices, ...after.choices });
   const width = Math.max(0, ...names.map((name) => clip(name, NAME_WIDTH).length));
   const reason = difference
@@ -71,6 +72,8 @@ export function trialText({ expect, before, after, difference, verdict }: Trial)
   return [
     sideText('Before', before, expect, width),
     sideText('After ', after, expect, width),
-    `${styled(VERDICT_STYLES[verdict], verdict)}: ${reason}`,
+    voidedBy
+      ? `${styled('yellow', 'no verdict')}: ${voidedBy}`
+      : `${styled(VERDICT_STYLES[verdict], verdict)}: ${reason}`,
   ].join('\n\n');
 }

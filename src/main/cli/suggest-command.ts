@@ -1,4 +1,4 @@
-import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY, MAX_SAMPLES } from '../../shared/experiment/plan.ts';
+import { MAX_SAMPLES } from '../../shared/experiment/plan.ts';
 import {
   DEFAULT_ROUNDS,
   DEFAULT_SPLIT_SEED,
@@ -6,7 +6,7 @@ import {
   MAX_SPLIT_SEED,
 } from '../../shared/suggestion/suggestion.ts';
 import type { SuggestOptions } from './suggest.ts';
-import { wholeNumber, type AddCommand } from './define-command.ts';
+import { concurrencyOption, wholeNumber, type AddCommand } from './define-command.ts';
 
 export function addSuggestCommand(command: AddCommand): void {
   command(
@@ -24,12 +24,7 @@ export function addSuggestCommand(command: AddCommand): void {
       DEFAULT_SPLIT_SEED,
     )
     .option('--samples <k>', "for each case, in place of the suite's", wholeNumber(1, MAX_SAMPLES))
-    .option(
-      '--concurrency <n>',
-      'requests at a time',
-      wholeNumber(1, MAX_CONCURRENCY),
-      DEFAULT_CONCURRENCY,
-    )
+    .addOption(concurrencyOption())
     .option('-o, --output <file>', 'put the rewrite in this edits file, keeping its other edits')
     .option('--dry-run', 'say what would be sent, and send nothing')
     .option('--json', 'print the result')

@@ -1,7 +1,7 @@
-import { DEFAULT_CONCURRENCY, MAX_CONCURRENCY, MAX_SAMPLES } from '../../shared/experiment/plan.ts';
+import { MAX_SAMPLES } from '../../shared/experiment/plan.ts';
 import type { ImportOptions } from '../suites/commands/import-cases.ts';
 import type { TestOptions } from '../suites/commands/test-suite.ts';
-import { wholeNumber, type AddCommand } from './define-command.ts';
+import { concurrencyOption, wholeNumber, type AddCommand } from './define-command.ts';
 
 export function addTestCommand(command: AddCommand): void {
   command(
@@ -13,12 +13,7 @@ export function addTestCommand(command: AddCommand): void {
     .option('--markdown <file>', 'write a summary for a pull request')
     .option('--edits <file>', "also run with these over the agent's; that run decides the status")
     .option('--samples <k>', "for each case, in place of the suite's", wholeNumber(1, MAX_SAMPLES))
-    .option(
-      '--concurrency <n>',
-      'requests at a time',
-      wholeNumber(1, MAX_CONCURRENCY),
-      DEFAULT_CONCURRENCY,
-    )
+    .addOption(concurrencyOption())
     .option('--json', 'print {passRate, cases}')
     .action(async (suite: string, options: TestOptions) => {
       const { testSuite } = await import('../suites/commands/test-suite.ts');

@@ -1,10 +1,10 @@
+import { DEFAULT_TRIAL_SAMPLES, MAX_SAMPLES } from '../../shared/experiment/plan.ts';
 import {
-  DEFAULT_CONCURRENCY,
-  DEFAULT_TRIAL_SAMPLES,
-  MAX_CONCURRENCY,
-  MAX_SAMPLES,
-} from '../../shared/experiment/plan.ts';
-import { decimalNumber, wholeNumber, type AddCommand } from './define-command.ts';
+  concurrencyOption,
+  decimalNumber,
+  wholeNumber,
+  type AddCommand,
+} from './define-command.ts';
 import type { TryOptions } from './try.ts';
 
 const MAX_TEMPERATURE = 5;
@@ -22,12 +22,7 @@ export function addTryCommand(command: AddCommand): void {
     .option('--agent <file>', "ask this agent's model, not the recorded one")
     .option('--temperature <t>', 'for both sides', decimalNumber(0, MAX_TEMPERATURE))
     .option('--shuffle', 'offer the tools in another order in each round')
-    .option(
-      '--concurrency <n>',
-      'requests at a time',
-      wholeNumber(1, MAX_CONCURRENCY),
-      DEFAULT_CONCURRENCY,
-    )
+    .addOption(concurrencyOption())
     .option('--json', 'print the trial')
     .action(async (id: string, options: TryOptions) => {
       const { tryEdits } = await import('./try.ts');

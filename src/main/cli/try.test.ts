@@ -85,5 +85,6 @@ test('the stand-in finds the renamed, rewritten tool, and temperature 0 is calle
   const asked = ['--call', '1', '--edits', edits, '--expect', 'forecast', '--samples', '5'];
   const trial = await here.json('try', id, ...asked);
   expect(trial).toMatchObject({ before: { passed: 0 }, after: { choices: { forecast: 5 } } });
+  expect(trial.voidedBy).toContain('repeat one answer');
   expect(trial.caveats.map(({ code }: { code: string }) => code)).toEqual(['greedy', 'builtin']);
 });

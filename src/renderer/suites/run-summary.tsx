@@ -1,5 +1,6 @@
 import { ArrowRight, CircleCheck, CircleX } from 'lucide-react';
 import { useMemo } from 'react';
+import { voidingReasons } from '../../shared/experiment/caveats.ts';
 import type { Comparison } from '../../shared/experiment/results.ts';
 import { NO_CALL } from '../../shared/experiment/tool-keys.ts';
 import { formatPercent, formatPoints, formatRate } from '../../shared/experiment/wording.ts';
@@ -10,7 +11,6 @@ import { DifferencePlot, RateBar } from '../experiments/intervals.tsx';
 import type { LiveExperiment } from '../experiments/use-experiment.ts';
 import { VerdictBadge } from '../experiments/verdict-badge.tsx';
 import { ChoiceName } from '../trials/choice.tsx';
-import { voidingReasons } from '../trials/verdict.ts';
 import { Badge } from '../ui/display.tsx';
 
 interface RateCardProps {

@@ -115,7 +115,7 @@ export function fixOf({ code }: Note, { arms }: Plan, { leftOut }: Draft): Fix |
     label: `Leave out ${name}`,
     change: { leftOut: [...leftOut, name] },
   });
-  if (code === 'forced-choice') return leaveOut('tool_choice');
+  if (code === 'forced-choice' || code === 'narrowed-choice') return leaveOut('tool_choice');
   if (code !== 'greedy') return null;
   if (arms.some(({ model }) => ownTemperature(model) === 0)) {
     const temperature = SAMPLING_TEMPERATURE;

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
 import type { ModelSettings } from '../../shared/agent/agent.ts';
 import { editOf } from '../../shared/agent/offer-tools.ts';
-import { planCaveats } from '../../shared/experiment/caveats.ts';
+import { planCaveats, voidingReasons } from '../../shared/experiment/caveats.ts';
 import { planSchema, type Arm, type FrozenCall } from '../../shared/experiment/plan.ts';
 import { planWith, toolNamed } from '../../shared/experiment/testing/plans.ts';
 import { fixOf, planOf, problemsOf } from './draft-plan.ts';
 import { draftOfPlan, newDraft, withEveryFormat, withToolEdit, type Draft } from './draft.ts';
-import { voidingReasons } from './verdict.ts';
 
 const { tools, cases, arms } = planWith();
 const MODEL = arms[0].model;

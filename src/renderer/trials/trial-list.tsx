@@ -1,9 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import type { Experiment, Outcome } from '../../shared/experiment/record.ts';
 import { plural } from '../../shared/text.ts';
 import { Paged } from '../content/fold.tsx';
-import { call } from '../data/client.ts';
 import { useExperimentList } from '../experiments/use-experiment.ts';
 import { VerdictBadge } from '../experiments/verdict-badge.tsx';
 import { Pending } from '../inspector/panel.tsx';
@@ -11,7 +9,6 @@ import { navigate, useView } from '../state/view.ts';
 import { fullTime, shortTime } from '../traces/when.ts';
 import { EmptyState } from '../ui/display.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
-import { voidingReasons } from './verdict.ts';
 
 const PAGE_SIZE = 25;
 const MAX_LISTED = 1000;
@@ -21,16 +18,10 @@ const EARLY_ENDS = {
   interrupted: 'interrupted',
 } as const;
 
-/** Only the plan tells whether a verdict means anything, so none shows until it has been read. */
-function Verdict({ id, outcome: { arms, verdicts } }: { id: string; outcome: Outcome }) {
-  const { data: reasons } = useQuery({
-    queryKey: ['experiment', id, 'voiding-reasons'],
-    queryFn: () => call('experiments.plan', { id }).then((plan) => plan && voidingReasons(plan)),
-    gcTime: Infinity,
-  });
+function Verdict({ outcome: { arms, verdicts, voidedBy } }: { outcome: Outcome }) {
   const [verdict] = verdicts;
-  if (!reasons || !verdict) return null;
-  const meaningless = Boolean(reasons[0]) || arms.some(({ answered }) => answered === 0);
+  if (!verdict) return null;
+  const meaningless = Boolean(voidedBy[0]) || arms.some(({ answered }) => answered === 0);
   return <VerdictBadge verdict={verdict} meaningless={meaningless} />;
 }
 
@@ -64,7 +55,7 @@ function TrialRow({ trial }: { trial: Experiment }) {
           <span className="spacer truncate" title={fullTime(time)}>
             <span className="muted">{summaryOf(trial)}</span> · {shortTime(time)}
           </span>
-          {outcome?.arms.length === 2 && <Verdict id={id} outcome={outcome} />}
+          {outcome?.arms.length === 2 && <Verdict outcome={outcome} />}
         </span>
       </button>
     </li>

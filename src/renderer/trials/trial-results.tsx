@@ -1,6 +1,6 @@
 import { FlaskConicalOff, X } from 'lucide-react';
 import { useEffect, useMemo, useState } from 'react';
-import { planCaveats, resultCaveats } from '../../shared/experiment/caveats.ts';
+import { planCaveats, resultCaveats, voidingReasons } from '../../shared/experiment/caveats.ts';
 import type { Experiment, Sample } from '../../shared/experiment/record.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import { Caveats } from '../experiments/caveats.tsx';
@@ -19,7 +19,7 @@ import { armDifferences } from './differences.ts';
 import { SaveEdit } from './save-edit.tsx';
 import { TrialHeader } from './trial-header.tsx';
 import { VerdictCard } from './verdict-card.tsx';
-import { resultNote, voidingReasons } from './verdict.ts';
+import { resultNote } from './verdict.ts';
 import './results.css';
 import './samples.css';
 

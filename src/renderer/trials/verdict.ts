@@ -1,32 +1,10 @@
 import { modelLabel } from '../../shared/agent/agent.ts';
-import { planCaveats } from '../../shared/experiment/caveats.ts';
 import type { Plan } from '../../shared/experiment/plan.ts';
 import type { Experiment } from '../../shared/experiment/record.ts';
 import type { Comparison, Results } from '../../shared/experiment/results.ts';
 import type { Count } from '../../shared/experiment/statistics.ts';
 import { formatDifference } from '../../shared/experiment/wording.ts';
 import { plural } from '../../shared/text.ts';
-import type { Note } from '../../shared/trace/decision.ts';
-
-const REASONS = new Map([
-  ['greedy', 'the model was set to repeat one answer'],
-  ['forced-choice', 'tool_choice left the model no choice'],
-  ['same-arms', 'both arms sent the same request'],
-]);
-
-function reasonOf({ code, severity, message }: Note): string | undefined {
-  // `required` and a list of allowed tools still leave a choice among tools.
-  const leavesAChoice = code === 'forced-choice' && !message.endsWith('means nothing.');
-  return severity === 'warning' && !leavesAChoice ? REASONS.get(code) : undefined;
-}
-
-/** For each arm after the first, why its verdict would mean nothing, or null when it holds. */
-export function voidingReasons(plan: Plan): (string | null)[] {
-  return plan.arms.slice(1).map((arm) => {
-    const pair = { ...plan, arms: [...plan.arms.slice(0, 1), arm] };
-    return planCaveats(pair).map(reasonOf).find(Boolean) ?? null;
-  });
-}
 
 /** What a good sample did, such as `called get_weather`. */
 export function expectedDeed({ cases }: Plan): string {

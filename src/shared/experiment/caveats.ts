@@ -26,25 +26,31 @@ function samplingCaveats({ arms, cases, samples, shuffle }: Plan): Note[] {
     const message = `With ${setting} only the tool order varies, so the samples measure the effect of the order and no more.`;
     return [info('greedy', message)];
   }
-  const effect =
-    cases.length === 1
-      ? `${samples} samples say no more than one, and the intervals and the verdict mean nothing`
-      : 'more than one sample a case adds nothing';
-  const message = `With ${setting} the model repeats one answer, so ${effect}. Raise the temperature.`;
+  if (cases.length > 1) {
+    const message = `With ${setting} the model repeats one answer, so more than one sample a case adds nothing.`;
+    return [info('greedy', message)];
+  }
+  const message = `With ${setting} the model repeats one answer, so ${samples} samples say no more than one, and the intervals and the verdict mean nothing. Raise the temperature.`;
   return [warning('greedy', message)];
 }
 
 function forcedChoiceCaveats({ model, format }: Arm): Note[] {
   const choice = format === 'tools' ? model.params?.tool_choice : undefined;
   if (choice === undefined || choice === null || choice === 'auto') return [];
-  const isSubset = isJsonObject(choice) && choice.type === 'allowed_tools';
-  const effect =
-    choice === 'required' || choice === 'any'
-      ? 'The model must call a tool, so the result cannot show whether it would call one at all.'
-      : isSubset
-        ? 'The model may choose only among those tools.'
-        : 'The model has no choice to make, so the result means nothing.';
-  return [warning('forced-choice', `tool_choice is ${JSON.stringify(choice)}. ${effect}`)];
+  const given = `tool_choice is ${JSON.stringify(choice)}.`;
+  if (choice === 'required' || choice === 'any') {
+    const effect =
+      'The model must call a tool, so the result cannot show whether it would call one at all.';
+    return [warning('narrowed-choice', `${given} ${effect}`)];
+  }
+  return isJsonObject(choice) && choice.type === 'allowed_tools'
+    ? [warning('narrowed-choice', `${given} The model may choose only among those tools.`)]
+    : [
+        warning(
+          'forced-choice',
+          `${given} The model has no choice to make, so the result means nothing.`,
+        ),
+      ];
 }
 
 /** Whether the largest change there can be would get a verdict. */
@@ -114,6 +120,22 @@ export function planCaveats(plan: Plan): Note[] {
     ...(plan.arms.some(({ model }) => model.api === 'builtin') ? [info('builtin', standIn)] : []),
   ];
   return [...new Map(caveats.map((caveat) => [caveat.message, caveat])).values()];
+}
+
+const VOIDING_REASONS = new Map([
+  ['greedy', 'the model was set to repeat one answer'],
+  ['forced-choice', 'tool_choice left the model no choice'],
+  ['same-arms', 'both arms sent the same request'],
+]);
+
+/** For each arm after the first, why its verdict would mean nothing, or null when it holds. */
+export function voidingReasons(plan: Plan): (string | null)[] {
+  return plan.arms.slice(1).map((arm) => {
+    const warnings = planCaveats({ ...plan, arms: [...plan.arms.slice(0, 1), arm] }).filter(
+      ({ severity }) => severity === 'warning',
+    );
+    return warnings.map(({ code }) => VOIDING_REASONS.get(code)).find(Boolean) ?? null;
+  });
 }
 
 /** What weakens a result now that it is in. */

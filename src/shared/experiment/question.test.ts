@@ -165,7 +165,7 @@ test.each([
   [{ arms: withParams({ temperature: 0.7, tool_choice: 'auto' }) }, []],
   [{ arms: withParams({ temperature: 0 }) }, ['warning greedy']],
   [{ arms: withParams({ top_k: 1 }), shuffle: true }, ['info greedy']],
-  [{ arms: withParams({ tool_choice: 'required' }) }, ['warning forced-choice']],
+  [{ arms: withParams({ tool_choice: 'required' }) }, ['warning narrowed-choice']],
   [{ arms: withParams({ tool_choice: { function: { name: 'add' } } }) }, ['warning forced-choice']],
   [{ samples: 2 }, ['warning too-few']],
   [{ cases: [caseFor('add'), caseFor('add')] }, ['warning too-few']],

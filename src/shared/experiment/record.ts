@@ -39,6 +39,8 @@ export const outcomeSchema = z.object({
   arms: z.array(z.object({ label: z.string(), passed: z.number(), answered: z.number() })),
   /** For each arm after the first. */
   verdicts: z.array(verdictSchema),
+  /** For each verdict, why it means nothing, or null when it holds. */
+  voidedBy: z.array(z.string().nullable()),
 });
 
 export const experimentSchema = z.object({

@@ -1,3 +1,4 @@
+import { voidingReasons } from './caveats.ts';
 import type { Plan } from './plan.ts';
 import type { Outcome, Sample, Verdict } from './record.ts';
 import {
@@ -131,7 +132,7 @@ export function resultsOf(plan: Shape, samples: readonly Sample[]): Results {
   return { arms, comparisons };
 }
 
-export function outcomeOf(plan: Shape, samples: readonly Sample[]): Outcome {
+export function outcomeOf(plan: Plan, samples: readonly Sample[]): Outcome {
   const { arms, comparisons } = resultsOf(plan, samples);
   return {
     arms: arms.map(({ passed, answered }, index) => ({
@@ -140,6 +141,7 @@ export function outcomeOf(plan: Shape, samples: readonly Sample[]): Outcome {
       answered,
     })),
     verdicts: comparisons.map(({ verdict }) => verdict),
+    voidedBy: voidingReasons(plan),
   };
 }
 

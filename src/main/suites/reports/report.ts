@@ -28,8 +28,7 @@ export function reportOf(suite: Suite, plan: Plan, { experiment, samples }: Fini
   const passRate = passRateOf(decisive, plan);
   const minPassRate = suite.minPassRate ?? SUITE_DEFAULTS.minPassRate;
   const caveats = [...planCaveats(plan), ...resultCaveats(experiment, results)];
-  // One case at temperature 0 is one answer, however often it is repeated.
-  const isOneAnswer = plan.cases.length === 1 && caveats.some(({ code }) => code === 'greedy');
+  const isVoid = Boolean(experiment.outcome?.voidedBy[0]);
   return {
     id: experiment.id,
     name: plan.title,
@@ -70,7 +69,7 @@ export function reportOf(suite: Suite, plan: Plan, { experiment, samples }: Fini
       ? {
           baseline: { passRate: passRateOf(baseline, plan), interval: baseline.rate },
           difference: comparison.difference,
-          verdict: isOneAnswer ? 'unclear' : comparison.verdict,
+          verdict: isVoid ? 'unclear' : comparison.verdict,
           ...changesOf(plan, results),
         }
       : null,
