@@ -56,6 +56,8 @@ test('any two traces are compared, and a fork opens beside its parent', async ({
     await expect(compare.goingIn.getByRole('term')).toHaveText(['Message', 'System prompt']);
     await expect(compare.goingIn.locator('ins').last()).toHaveText('careful');
     await expect(compare.comingOut.getByRole('row', { name: 'Model calls' })).toHaveText(/78\+1/);
+    await compare.comingOut.getByRole('button', { name: 'Go to the divergence' }).click();
+    await expect(compare.divergence).toBeInViewport();
     await expect(compare.divergence).toContainText('First divergence · call 6');
     await expect(compare.divergence).toContainText('search_web(umbrella)');
     await expect(compare.steps.getByRole('term')).toHaveText([

@@ -11,14 +11,22 @@ import { expect, test } from './support/core.ts';
 function reply(input: number, cached: number, call?: ScriptedCall) {
   const called = call && { name: call.name, arguments: JSON.stringify(call.arguments) };
   const message = called
-    ? { role: 'assistant', tool_calls: [{ id: 'c', type: 'function', function: called }] }
+    ? {
+        role: 'assistant',
+        tool_calls: [{ id: `call-${input}`, type: 'function', function: called }],
+      }
     : { role: 'assistant', content: 'Take an umbrella.' };
   const usage = {
     prompt_tokens: input,
     completion_tokens: 20,
     prompt_tokens_details: { cached_tokens: cached },
   };
-  return { body: JSON.stringify({ choices: [{ message, finish_reason: 'stop' }], usage }) };
+  return {
+    body: JSON.stringify({
+      choices: [{ message, finish_reason: call ? 'tool_calls' : 'stop' }],
+      usage,
+    }),
+  };
 }
 
 test('the tokens view follows the selection and the playhead, and takes prices', async ({

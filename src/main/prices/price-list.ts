@@ -45,7 +45,7 @@ function coversHost({ api_pattern: pattern }: Provider, address: string): boolea
 /** Only the bundled data is used: nothing here calls the library's updater. */
 async function fromLibrary(model: string, address: string): Promise<Source> {
   if (LOOPBACK.test(new URL(address).hostname))
-    return unpriced('A model on this machine has no price unless you set one.');
+    return unpriced('A local model has no price until you set one.');
   const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
   const provider = findProvider({ providerApiUrl: address });
   if (!provider || !coversHost(provider, address))

@@ -72,8 +72,10 @@ const outcome = (text: string | null) => text && <p className="compare-outcome">
 export function ChoiceCell({ run, cell }: { run: PaneProps; cell: Cell }) {
   const { step, call, kind, text, byUser, calls } = cell;
   if (calls.length > 0) {
+    // Parallel calls have no order, and sorted ones stand beside their counterparts.
+    const sorted = calls.toSorted((a, b) => a.label.localeCompare(b.label));
     return (
-      <Paged items={calls} pageSize={8}>
+      <Paged items={sorted} pageSize={8}>
         {(use, index) => (
           <Card
             key={index}

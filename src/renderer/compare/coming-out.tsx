@@ -1,38 +1,57 @@
-import { SIDES, type Difference, type TraceDiff } from '../../shared/compare/comparison.ts';
+import { ArrowDown } from 'lucide-react';
+import { type Row, type TraceDiff } from '../../shared/compare/comparison.ts';
 import { figureLines } from '../../shared/compare/wording.ts';
-import { plural } from '../../shared/text.ts';
-import { Section } from '../ui/display.tsx';
-import { SIDE_NAMES } from './sides.ts';
+import { Button } from '../ui/button.tsx';
+import { Badge, Section } from '../ui/display.tsx';
+import { DIVERGENCE_ID, SIDE_NAMES } from './sides.ts';
 
-const NOUNS: Partial<Record<Difference['kind'], string>> = {
-  tools: 'tool choice',
-  arguments: 'argument list',
-  result: 'result',
-  answer: 'answer',
-  reply: 'reply',
-  wording: 'wording',
-  status: 'status',
+const NAMES: Partial<Record<Row['difference'], string>> = {
+  steps: 'Extra steps',
+  reply: 'Replies',
+  tools: 'Tools',
+  arguments: 'Arguments',
+  result: 'Results',
+  answer: 'Answers',
+  wording: 'Wording',
 };
 
-function whatDiffers({ changes, rows }: TraceDiff): string {
-  const counts = Object.entries(NOUNS).flatMap(([kind, noun]) => {
-    const count = changes.filter((change) => change.kind === kind).length;
-    if (count === 0) return [];
-    return kind === 'status' ? 'the status' : plural(count, noun).replace(/ys$/, 'ies');
+function WhatDiffers({ diff: { changes, rows } }: { diff: TraceDiff }) {
+  const counts = Object.entries(NAMES).map(([kind, name]) => {
+    const found =
+      kind === 'steps'
+        ? rows.filter(({ difference }) => difference === kind)
+        : changes.filter((change) => change.kind === kind);
+    return { name, count: found.length };
   });
-  const lone = rows.filter(({ difference }) => difference === 'steps').length;
-  const sentences = [
-    counts.length > 0 && `Different: ${counts.join(', ')}.`,
-    lone > 0 && `In one run only: ${plural(lone, 'step')}.`,
-  ];
-  return sentences.filter(Boolean).join(' ') || 'No call, result or answer differs.';
+  const differing = counts.filter(({ count }) => count > 0);
+  if (differing.length === 0) return <p className="absent">No call, result or answer differs.</p>;
+  return (
+    <ul className="compare-tally" aria-label="What differs">
+      {differing.map(({ name, count }) => (
+        <li key={name}>
+          <Badge tone="accent">
+            {name} <b>{count}</b>
+          </Badge>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function GoToDivergence() {
+  const go = () => document.getElementById(DIVERGENCE_ID)?.scrollIntoView({ block: 'start' });
+  return (
+    <Button icon={ArrowDown} onClick={go}>
+      Go to the divergence
+    </Button>
+  );
 }
 
 export function ComingOut({ diff }: { diff: TraceDiff }) {
   return (
-    <Section title="Coming out">
+    <Section title="Coming out" actions={diff.divergence !== null && <GoToDivergence />}>
       <div className="well stack">
-        <p className="compare-tally">{whatDiffers(diff)}</p>
+        <WhatDiffers diff={diff} />
         <table className="compare-figures numeric">
           <thead>
             <tr>
@@ -43,16 +62,14 @@ export function ComingOut({ diff }: { diff: TraceDiff }) {
             </tr>
           </thead>
           <tbody>
-            {figureLines(diff)
-              .filter((line) => SIDES.some((side) => line[side] !== null))
-              .map(({ label, before, after, change }) => (
-                <tr key={label}>
-                  <th scope="row">{label}</th>
-                  <td>{before}</td>
-                  <td>{after}</td>
-                  <td className="muted">{change}</td>
-                </tr>
-              ))}
+            {figureLines(diff).map(({ label, before, after, change }) => (
+              <tr key={label}>
+                <th scope="row">{label}</th>
+                <td>{before}</td>
+                <td>{after}</td>
+                <td className="muted">{change}</td>
+              </tr>
+            ))}
           </tbody>
         </table>
       </div>

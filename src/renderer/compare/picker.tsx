@@ -3,6 +3,7 @@ import { Popover } from 'radix-ui';
 import { useId, useState, type KeyboardEvent } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { TextButton } from '../content/fold.tsx';
 import { useTrace } from '../data/trace-queries.ts';
 import { useView } from '../state/view.ts';
@@ -98,7 +99,9 @@ function Choices({ trace, onChoose }: { trace: TraceSummary; onChoose: (id: stri
               <Title other={other} trace={trace} />
             </span>
             <span className="faint truncate">
-              {[fullTime(other), other.model, other.format].filter(Boolean).join(' · ')}
+              {[fullTime(other), other.model, other.format && FORMAT_NAMES[other.format]]
+                .filter(Boolean)
+                .join(' · ')}
             </span>
           </div>
         ))}

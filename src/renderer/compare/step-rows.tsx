@@ -14,11 +14,13 @@ import { Badge, Section } from '../ui/display.tsx';
 import { KindIcon, StatusIcon } from '../ui/step-icons.tsx';
 import { ByUser, ChangeList } from './change-list.tsx';
 import { ChoiceCell } from './choice-cell.tsx';
-import { SIDE_NAMES, type Compared } from './sides.ts';
+import { DIVERGENCE_ID, SIDE_NAMES, type Compared } from './sides.ts';
 
 const PROMPT_LENGTH = 200;
 /** A longer stretch of equal rows folds, but for its two ends. */
 const MAX_EQUAL_ROWS = 4;
+/** From the first divergence on, until more are asked for. */
+const ROWS_SHOWN = 30;
 
 const MARKS: Record<Row['difference'], { sign: string; label: string }> = {
   steps: { sign: '≠', label: 'In one run only' },
@@ -112,7 +114,7 @@ function StepRow(props: RowProps) {
   return (
     <li className="stack">
       {index === diff.divergence && (
-        <p className="compare-divergence row">
+        <p id={DIVERGENCE_ID} className="compare-divergence row">
           <GitFork aria-hidden />
           {['First divergence', callWords(row)].filter(Boolean).join(' · ')}
         </p>
@@ -146,6 +148,7 @@ function entriesOf(rows: readonly Row[], unfolded: ReadonlySet<number>): Entry[]
 export function StepRows({ runs, diff }: Compared) {
   const [unfolded, setUnfolded] = useState<ReadonlySet<number>>(new Set());
   const entries = useMemo(() => entriesOf(diff.rows, unfolded), [diff.rows, unfolded]);
+  const parting = entries.findIndex((entry) => 'row' in entry && entry.index === diff.divergence);
   return (
     <Section title="Step by step">
       <div className="compare-row">
@@ -154,7 +157,7 @@ export function StepRows({ runs, diff }: Compared) {
         <Heading side="after" run={runs.after} />
       </div>
       <ol className="compare-rows stack">
-        <Paged items={entries} pageSize={30}>
+        <Paged items={entries} pageSize={Math.max(0, parting) + ROWS_SHOWN}>
           {(entry) =>
             'row' in entry ? (
               <StepRow key={entry.index} runs={runs} diff={diff} {...entry} />

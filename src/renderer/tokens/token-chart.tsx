@@ -13,7 +13,7 @@ import { PART_LOOKS, whole } from './parts.ts';
 
 const HEIGHT_PX = 168;
 const [TOP_PX, BOTTOM_PX, LEFT_PX] = [8, 20, 38];
-const MAX_SLOT_PX = 120;
+const MAX_BAR_PX = 88;
 const MIN_LABEL_PX = 32;
 
 /** The first of 1, 2, 5, 10, 20… that is at least `least`. */
@@ -23,13 +23,14 @@ function roundStep(least: number): number {
 }
 
 function scaleOf(widthPx: number, count: number, mostTokens: number) {
-  const slotPx = Math.min(MAX_SLOT_PX, Math.max(0, widthPx - LEFT_PX) / count);
-  const gapPx = slotPx < 4 ? 0 : slotPx * 0.15;
+  const slotPx = Math.max(0, widthPx - LEFT_PX - 1) / count;
+  const gapPx = slotPx < 4 ? 0 : Math.max(slotPx * 0.15, (slotPx - MAX_BAR_PX) / 2);
+  const marginPx = Math.max(gapPx / 2, gapPx - 6);
   const top = Math.max(1, mostTokens) * 1.04;
   const left = (index: number) => LEFT_PX + index * slotPx;
   const y = (tokens: number) =>
     HEIGHT_PX - BOTTOM_PX - (tokens / top) * (HEIGHT_PX - BOTTOM_PX - TOP_PX);
-  const gridStep = roundStep(top / 4);
+  const gridStep = roundStep(top / 5);
   return {
     slotPx,
     left,
@@ -40,7 +41,7 @@ function scaleOf(widthPx: number, count: number, mostTokens: number) {
         ? ''
         : `M${left(index) + gapPx} ${y(from)}h${slotPx - 2 * gapPx}V${y(from + tokens)}h${2 * gapPx - slotPx}z`,
     tick: (index: number, tokens: number) =>
-      `M${left(index) + gapPx / 2} ${y(tokens)}h${slotPx - gapPx}`,
+      `M${left(index) + marginPx} ${y(tokens)}h${slotPx - 2 * marginPx}`,
   };
 }
 

@@ -82,7 +82,7 @@ test('a missing follow-up stays whole, though both answers read alike', () => {
     ['tools', 'a({})', 'c({})'],
     ['steps', 'Message: More\nb({})\nAnswer: Done', null],
   ]);
-  expect(found.changes[1]?.label).toBe('1 more message, 2 more model calls');
+  expect(found.changes[1]?.label).toBe('Only before: 1 message, 2 model calls');
 });
 
 test('what has not happened yet is no divergence', () => {
@@ -301,9 +301,9 @@ test('long runs line up, whether they share nearly all or nothing', () => {
     .toSpliced(1500, 0, ...calls('extra', 150))
     .toSpliced(5, 1);
   expect(compare(long, edited).changes.map(({ label }) => label)).toEqual([
-    '1 more model call',
-    '150 more model calls',
-    '1 more model call',
+    'Only before: 1 model call',
+    'Only after: 150 model calls',
+    'Only before: 1 model call',
   ]);
   expect(compare(long, calls('b', 3500)).changes).toHaveLength(3001);
 });

@@ -132,14 +132,15 @@ export function loneChange(side: Side, first: Move, moves: readonly Move[]): Fou
   const messages = moves.filter(({ kind }) => kind === 'message').length;
   const calls = moves.filter(({ call }) => call !== null).length;
   const counts = [
-    [messages, 'more message'],
-    [calls, 'more model call'],
-    [moves.length - messages - calls, 'more tool call'],
+    [messages, 'message'],
+    [calls, 'model call'],
+    [moves.length - messages - calls, 'tool call'],
   ] as const;
+  const things = counts.flatMap(([count, noun]) => (count ? [plural(count, noun)] : []));
   return {
     direction: 'out',
     kind: 'steps',
-    label: counts.flatMap(([count, noun]) => (count ? [plural(count, noun)] : [])).join(', '),
+    label: `Only ${side}: ${things.join(', ')}`,
     tool: null,
     ...both((each) => (each === side ? moves.map(moveText).join('\n') : null)),
     at: both((each) => (each === side ? placeOf(first) : null)),

@@ -22,7 +22,7 @@ export const COMPARED_EVENT_TYPES = [
 
 export interface Settings extends Pick<EventOf<'run.started'>, 'agent' | 'template'> {
   /** The settings that the user changed into these, at a pause or a fork. */
-  changedFrom?: Settings;
+  changedFrom: Settings | null;
 }
 
 export interface Inputs {
@@ -136,11 +136,9 @@ class RunReader {
 
   #start({ agent, template, cause }: EventOf<'run.started'>): void {
     const earlier = this.#settings;
-    // A resumed run keeps its settings, and with them what the user had changed.
-    const changedFrom =
-      (cause ?? 'message') === 'message'
-        ? undefined
-        : (earlier?.changedFrom ?? (cause === 'resume' ? null : earlier) ?? undefined);
+    // What the user changed stays theirs until the next message, across a resume too.
+    const original = cause === 'resume' ? earlier?.changedFrom : (earlier?.changedFrom ?? earlier);
+    const changedFrom = cause === undefined || cause === 'message' ? null : (original ?? null);
     this.#settings = { agent, template, changedFrom };
     this.firstSettings ??= this.#settings;
     this.ending = null;

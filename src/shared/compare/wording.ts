@@ -68,7 +68,7 @@ function figureLine(label: string, values: Both<number | null>, show: (value: nu
   };
 }
 
-/** Shown beside a comparison, and no part of it. */
+/** Shown beside a comparison, and no part of it. A figure that neither run has is left out. */
 export function figureLines(diff: TraceDiff): FigureLine[] {
   const count = (label: string, field: 'modelCalls' | 'toolCalls') =>
     figureLine(
@@ -103,5 +103,5 @@ export function figureLines(diff: TraceDiff): FigureLine[] {
       ...figureLine('Cost', wholeCosts, formatDollars),
       ...both((side) => costs[side] && formatCost(costs[side])),
     },
-  ];
+  ].filter(({ before, after }) => before !== null || after !== null);
 }
