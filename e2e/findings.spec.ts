@@ -16,17 +16,19 @@ const getting = (text: string) =>
   action('answer', { result: { content: [{ type: 'text', text }] } });
 const OSLO = action('get_weather', { city: 'Oslo' });
 
-async function record(core: Core, prompt: string, script: Script): Promise<string> {
+async function record(core: Core, prompt: string, script: Script, maxSteps = 20): Promise<string> {
   await using model = await startScriptedModel(script);
   const path = join(core.folder, 'scripted.agent.json');
   const example = { command: 'loopscope', args: ['example-server'] };
   const agent = {
     model: model.settings,
     format: 'react',
+    maxSteps,
     mcpServers: { example, odd: oddServer() },
   };
   writeFileSync(path, JSON.stringify(agent));
-  return (await core.json<{ id: string }>('run', path, prompt, '--approve', 'all')).id;
+  const { stdout } = await core.cli('run', path, prompt, '--approve', 'all', '--json');
+  return JSON.parse(stdout).id;
 }
 
 test('findings lead from the list to their evidence and the next step', async ({ core, page }) => {
@@ -96,6 +98,15 @@ test('findings lead from the list to their evidence and the next step', async ({
     await expect(card('Invalid arguments').locator('mark')).toHaveText('"units":"kelvin"');
     await card('Invalid arguments').getByRole('button', { name: 'Try an edit' }).click();
     await expect(page).toHaveURL(/page=trials.*tool=get_weather/);
+  });
+
+  await test.step('a finding about the whole run shows at the step that it points to', async () => {
+    await page.goto(core.traceUrl(await record(core, 'A stuck run', () => OSLO, 3)));
+    await expect(inspector.header).toContainText('Model call 3');
+    await expect(card('Step limit').getByRole('button', { name: 'Agent settings' })).toBeVisible();
+    await page.keyboard.press('Escape');
+    await expect(inspector.header).toContainText('Whole trace');
+    await expect(card('Step limit').getByRole('button', { name: 'Model call 3' })).toBeVisible();
   });
 
   await test.step('the commands say the same', async () => {

@@ -8,3 +8,12 @@ export function isJsonObject(value: unknown): value is JsonObject {
 
 /** Checks without copying, so key order and unusual keys survive. */
 export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, 'expected an object');
+
+/** Undefined for a text that is not JSON. */
+export function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -150,8 +150,16 @@ test('findings filter the list, with a search too', () => {
   );
 });
 
-test.each(['read-file-tools', 'umbrella-tools'])('the recording %s has no finding', (name) => {
+test.each([
+  ['arithmetic-react', []],
+  ['read-file-tools', []],
+  ['umbrella-structured', []],
+  ['umbrella-tools', []],
+  ['list-folder-structured', ['invented-observation', 'repeated-call', 'loop', 'step-limit']],
+  ['weather-react', ['ignored-text', 'invented-observation', 'unknown-tool']],
+])("a real model's recording %s has the findings %j", (name, codes) => {
   const store = openScratch();
   const bytes = readFileSync(installPath('resources', 'samples', `${name}.loopscope`));
-  expect(store.report(store.import(bytes, name, 'sample').id).findings).toEqual([]);
+  const { findings } = store.report(store.import(bytes, name, 'sample').id);
+  expect(findings.map(({ code }) => code)).toEqual(codes);
 });

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
 import { clip } from '../text.ts';
 import { placeOfMatch, type Place } from './evidence.ts';
 import { placeInJson } from './json-place.ts';
@@ -68,20 +68,11 @@ function inObject(object: JsonObject, text: string): ErrorAsData | undefined {
   return { said: clip(said, 200), place, guess: !isCertain };
 }
 
-function objectIn(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether a result that is not marked as failed says that it did. */
 export function findErrorAsData(text: string): ErrorAsData | undefined {
   if (text.length > MAX_ERROR_LENGTH) return undefined;
-  const object = objectIn(text);
-  if (object) return inObject(object, text);
+  const object = jsonOrNothing(text);
+  if (isJsonObject(object)) return inObject(object, text);
   // As Python prints a dictionary.
   const opening = ERROR_OPENING.exec(text) ?? /^\{'error': ['"][^\n]{3,}/.exec(text);
   if (!opening || /^\s*error: (?:none|null|0)\s*$/i.test(opening[0])) return undefined;

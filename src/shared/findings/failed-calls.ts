@@ -1,3 +1,5 @@
+import { isSameJson } from '../catalogue/canonical-json.ts';
+import { jsonOrNothing } from '../json.ts';
 import { clip, plural } from '../text.ts';
 import type { EventOf } from '../trace/event.ts';
 import { textOf } from '../trace/message.ts';
@@ -33,17 +35,11 @@ function unknownTool({ step, name, parent, argumentsText }: Call, offered: strin
   };
 }
 
-function isJsonOf(text: string, value: unknown): boolean {
-  try {
-    return JSON.stringify(JSON.parse(text)) === JSON.stringify(value);
-  } catch {
-    return false;
-  }
-}
-
 function argumentEvidence({ step, arguments: args, argumentsText, violations }: Call): Evidence[] {
   if (args === null) return [{ step, label: 'Arguments', quote: quote(argumentsText) }];
-  const text = isJsonOf(argumentsText, args) ? argumentsText : JSON.stringify(args);
+  const text = isSameJson(jsonOrNothing(argumentsText), args)
+    ? argumentsText
+    : JSON.stringify(args);
   return violations.slice(0, MAX_QUOTED_VIOLATIONS).map(({ path, message }) => ({
     step,
     label:
