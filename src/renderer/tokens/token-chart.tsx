@@ -12,7 +12,7 @@ import { hoverStep, selectStep } from '../state/view.ts';
 import { PART_LOOKS, whole } from './parts.ts';
 
 const HEIGHT_PX = 168;
-const [TOP_PX, BOTTOM_PX, LEFT_PX] = [8, 20, 38];
+const [TOP_PX, RIGHT_PX, BOTTOM_PX, LEFT_PX] = [8, 12, 20, 38];
 const MAX_BAR_PX = 88;
 const MIN_LABEL_PX = 32;
 
@@ -23,7 +23,7 @@ function roundStep(least: number): number {
 }
 
 function scaleOf(widthPx: number, count: number, mostTokens: number) {
-  const slotPx = Math.max(0, widthPx - LEFT_PX - 1) / count;
+  const slotPx = Math.max(0, widthPx - LEFT_PX - RIGHT_PX) / count;
   const gapPx = slotPx < 4 ? 0 : Math.max(slotPx * 0.15, (slotPx - MAX_BAR_PX) / 2);
   const marginPx = Math.max(gapPx / 2, gapPx - 6);
   const top = Math.max(1, mostTokens) * 1.04;
