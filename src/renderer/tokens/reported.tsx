@@ -2,7 +2,7 @@ import { formatCost, sumCosts, type TraceCost } from '../../shared/tokens/cost.t
 import type { Usage } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { whole } from './parts.ts';
-import type { ScopeNames } from './token-tables.tsx';
+import { ColumnHeads, type ScopeNames } from './token-tables.tsx';
 
 const COUNTS: [label: string, field: Exclude<keyof Usage, 'estimated'>][] = [
   ['Input', 'inputTokens'],
@@ -42,13 +42,7 @@ export function Reported({ callName, runName, steps, current, cost }: ReportedPr
   return (
     <>
       <table className="token-table numeric">
-        <thead>
-          <tr>
-            <td />
-            <th scope="col">{callName}</th>
-            <th scope="col">{runName}</th>
-          </tr>
-        </thead>
+        <ColumnHeads names={[callName, runName]} />
         <tbody>
           {counts.map(({ label, isPart, cells }) => (
             <tr key={label} className={isPart ? 'token-part' : undefined}>

@@ -25,17 +25,25 @@ function Count({ tokens = 0 }: { tokens: number | undefined }) {
   return <td className={tokens === 0 ? 'faint' : undefined}>{whole(tokens)}</td>;
 }
 
+export function ColumnHeads({ names }: { names: readonly string[] }) {
+  return (
+    <thead>
+      <tr>
+        <td />
+        {names.map((name) => (
+          <th key={name} scope="col">
+            {name}
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}
+
 export function PartTable({ callName, runName, call, run }: Scopes) {
   return (
     <table className="token-table numeric">
-      <thead>
-        <tr>
-          <td />
-          <th scope="col">{callName}</th>
-          <th scope="col">{runName}</th>
-          <th scope="col">Share</th>
-        </tr>
-      </thead>
+      <ColumnHeads names={[callName, runName, 'Share']} />
       <tbody>
         {PARTS.map((part) => (
           <tr key={part}>
