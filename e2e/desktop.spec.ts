@@ -19,8 +19,8 @@ async function recordTrace(core: Core): Promise<string> {
   return (await core.json<{ id: string }>('run', agent, PROMPT)).id;
 }
 
-function clickMenu({ app }: Desktop, id: string): Promise<void> {
-  return app.evaluate(
+function clickMenu({ main }: Desktop, id: string): Promise<void> {
+  return main.evaluate(
     ({ Menu }, id) => Menu.getApplicationMenu()?.getMenuItemById(id)?.click(),
     id,
   );
@@ -39,7 +39,7 @@ test('shows a trace from the core that is already running', async ({ core, openD
 });
 
 test('gives the page the bridge and nothing else', async ({ openDesktop }) => {
-  const { app, window } = await openDesktop();
+  const { main, window } = await openDesktop();
   const page = await window.evaluate(async () => ({
     nodeGlobals: ['require', 'process', 'Buffer', 'ipcRenderer'].filter(
       (name) => name in globalThis,
@@ -55,7 +55,7 @@ test('gives the page the bridge and nothing else', async ({ openDesktop }) => {
     clipboardRead: 'denied',
   });
 
-  const preferences = await app.evaluate(({ BrowserWindow }) =>
+  const preferences = await main.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0]?.webContents.getLastWebPreferences(),
   );
   expect(preferences).toMatchObject({
@@ -65,7 +65,7 @@ test('gives the page the bridge and nothing else', async ({ openDesktop }) => {
   });
 
   await window.evaluate(() => navigator.clipboard.writeText('copied'));
-  expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied');
+  expect(await main.evaluate(({ clipboard }) => clipboard.readText())).toBe('copied');
 });
 
 test('stays on the app, and hands only clicked web links to the system', async ({
@@ -77,8 +77,8 @@ test('stays on the app, and hands only clicked web links to the system', async (
   await once(site.listen(0, '127.0.0.1').unref(), 'listening');
   const elsewhere = `http://127.0.0.1:${(site.address() as AddressInfo).port}`;
 
-  const { app, window } = await openDesktop();
-  const opened = await app.evaluateHandle(({ shell }) => {
+  const { app, main, window } = await openDesktop();
+  const opened = await main.evaluateHandle(({ shell }) => {
     const urls: string[] = [];
     shell.openExternal = async (url) => void urls.push(url);
     return urls;
@@ -114,8 +114,8 @@ test('stays on the app, and hands only clicked web links to the system', async (
 });
 
 test("chooses an agent file, but only for the app's own page", async ({ openDesktop }) => {
-  const { app, window } = await openDesktop();
-  await app.evaluate(({ dialog }) => {
+  const { main, window } = await openDesktop();
+  await main.evaluate(({ dialog }) => {
     const answers = [['/agents/weather.json'], []];
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: answers.shift() ?? [] });
   });
@@ -123,7 +123,7 @@ test("chooses an agent file, but only for the app's own page", async ({ openDesk
   expect(await choose()).toBe('/agents/weather.json');
   expect(await choose()).toBeNull();
 
-  await app.evaluate(({ BrowserWindow }) =>
+  await main.evaluate(({ BrowserWindow }) =>
     BrowserWindow.getAllWindows()[0]?.loadURL('data:text/html,other'),
   );
   await expect(choose).rejects.toThrow("Only Loopscope's own page");
@@ -133,7 +133,7 @@ test('the menu exports, starts a new run and imports', async ({ core, openDeskto
   const id = await recordTrace(core);
   const desktop = await openDesktop(`--trace-id=${id}`);
   const file = test.info().outputPath('exported.loopscope');
-  const download = await desktop.app.evaluateHandle(({ session }, path) => {
+  const download = await desktop.main.evaluateHandle(({ session }, path) => {
     const progress = { state: 'waiting' };
     session.defaultSession.once('will-download', (_, item) => {
       item.setSavePath(path);
@@ -169,12 +169,12 @@ if (parseInt(electronNode) >= 22) {
   }) => {
     const id = await recordTrace(core);
     await core.stop();
-    const { app, window } = await openDesktop(`--trace-id=${id}`);
+    const { quit, window } = await openDesktop(`--trace-id=${id}`);
     await expect(window.getByRole('heading', { name: PROMPT })).toBeVisible();
     expect(await findRunningCore(core.home)).toMatchObject({
       origin: new URL(window.url()).origin,
     });
-    await app.close();
+    await quit();
     expect(await findRunningCore(core.home)).toBeNull();
   });
 } else {
