@@ -84,7 +84,7 @@ export class App {
   }
 
   /** From the menu in the open trace's header. */
-  async choose(action: 'Rename' | 'Export' | 'Delete'): Promise<void> {
+  async choose(action: 'Rename' | 'Export' | 'Replay' | 'Delete'): Promise<void> {
     await this.main.getByRole('button', { name: 'Trace actions' }).click();
     await this.page.getByRole('menuitem', { name: action }).click();
   }

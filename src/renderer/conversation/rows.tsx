@@ -12,7 +12,6 @@ import { Parts } from '../content/parts.tsx';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
-import { ChangeMarks } from '../debug/change-marks.tsx';
 import { StepChangeNote } from '../debug/change-notes.tsx';
 import { SettingsNote } from '../debug/settings-note.tsx';
 import { useChangedEventsAt } from '../debug/use-changed-events.ts';
@@ -61,7 +60,6 @@ function UserRow({ traceId, step }: StepRowProps) {
     <>
       <KindIcon kind="user" />
       <b>User</b>
-      <ChangeMarks step={step} worded />
     </>
   );
   return (
@@ -108,7 +106,6 @@ function ModelRow({ traceId, step }: StepRowProps) {
     <>
       <KindIcon kind="model" />
       <b>{step.name}</b>
-      <ChangeMarks step={step} worded />
       <Retried step={step} />
       <span className="spacer faint truncate">{step.decision === 'calls' && step.outcome}</span>
       {usage && (
@@ -175,7 +172,6 @@ function ToolRow({ traceId, step, approvals }: StepRowProps) {
     <>
       <KindIcon kind="tool" />
       <b className="mono truncate">{step.name}</b>
-      <ChangeMarks step={step} worded />
       <Retried step={step} />
       <span className="spacer" />
       <StepDuration step={step} />

@@ -5,7 +5,7 @@ import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { useEventsAt } from '../content/at-playhead.ts';
 import { TextButton } from '../content/fold.tsx';
 import { useForks, useTrace, useTraceEvents } from '../data/trace-queries.ts';
-import { isQuietPause } from '../playback/step-tree.ts';
+import { isQuietPause, isSameConnection } from '../playback/step-tree.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { navigate, useView } from '../state/view.ts';
 import { fullTime } from '../traces/when.ts';
@@ -34,10 +34,13 @@ function departureOf(steps: readonly Step[], { step, lastSeq }: Fork): string | 
   return (steps.find(({ id }) => id === step) ?? first)?.id;
 }
 
-/** A fork at a pause that the graph leaves out is shown at the step after it. */
+/** A fork at a step that the graph leaves out is shown at the step after it. */
 function shownStep(steps: readonly Step[], id: string): string {
   const index = steps.findIndex((step) => step.id === id);
-  return (index >= 0 && steps.slice(index).find((step) => !isQuietPause(step))?.id) || id;
+  const firstOf = ({ name }: Step) =>
+    steps.find((step) => step.kind === 'discovery' && step.name === name);
+  const isShown = (step: Step) => !isQuietPause(step) && !isSameConnection(step, firstOf(step));
+  return (index >= 0 && steps.slice(index).find(isShown)?.id) || id;
 }
 
 export function Branches({ trace, steps, children }: PaneProps & { children: ReactNode }) {

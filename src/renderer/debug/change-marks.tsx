@@ -3,21 +3,13 @@ import type { Step } from '../../shared/trace/step.ts';
 import { Badge } from '../ui/display.tsx';
 import { changesIn, FROM_RECORDING } from './change-words.ts';
 
-/** `step` is as it stood at the playhead. Where there is no room for words, they are a tooltip. */
-export function ChangeMarks({ step, worded }: { step: Step; worded?: boolean }) {
+/** `step` is as it stood at the playhead. Its accessible name has the same words. */
+export function ChangeMarks({ step }: { step: Step }) {
   const changes = [...changesIn(step).values()];
   return (
     <>
-      {changes.length > 0 && (
-        <Badge tone="accent" icon={Pencil} title={changes.join('\n')}>
-          {worded && 'Edited'}
-        </Badge>
-      )}
-      {step.source === 'recording' && (
-        <Badge icon={Disc3} title={FROM_RECORDING}>
-          {worded && 'Recorded'}
-        </Badge>
-      )}
+      {changes.length > 0 && <Badge tone="accent" icon={Pencil} title={changes.join('\n')} />}
+      {step.source === 'recording' && <Badge icon={Disc3} title={FROM_RECORDING} />}
     </>
   );
 }

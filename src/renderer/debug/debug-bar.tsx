@@ -74,10 +74,12 @@ function Running({ trace }: { trace: TraceSummary }) {
   });
   const pause = () => ask.mutate();
   useDebugKeys({ F5: pause, F8: pause });
+  const doing =
+    trace.status === 'paused' ? 'The run waits for your answer.' : 'The run is under way.';
   return (
     <>
       <output className="spacer muted truncate">
-        {isAsked && 'Pauses as soon as the step under way ends.'}
+        {isAsked ? 'Pauses as soon as the step under way ends.' : doing}
       </output>
       <Button icon={Pause} aria-keyshortcuts="F5 F8" disabled={isAsked} onClick={pause}>
         Pause

@@ -127,6 +127,7 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
     >
       {state && subject ? (
         <StateEditor
+          autoFocus
           state={state}
           subject={subject}
           canAddMessage={canAddMessage(subject, plan.draft)}

@@ -20,10 +20,9 @@ interface PausePanelProps {
 export function PausePanel({ traceId, pause: { step, parent, point, reason } }: PausePanelProps) {
   const { draft, refusal } = usePauseState(step);
   const { data: state, error } = useQuery({
-    queryKey: ['pause state', traceId, step],
+    // Refreshed with the trace, since a parallel call that was under way can still end.
+    queryKey: ['trace', traceId, 'state', step],
     queryFn: () => call('runs.state', { id: traceId }),
-    // A parallel call that was under way can still end.
-    staleTime: 0,
   });
   const changes = inEffect(draft).length;
   return (

@@ -1,12 +1,13 @@
 import type { ToolEdit } from '../../shared/agent/agent.ts';
 import { editOver, isEmptyEdit } from '../../shared/agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
-import { eventsOfType } from '../../shared/trace/event.ts';
+import { eventsOfType, stepIdOf } from '../../shared/trace/event.ts';
 import { textOf } from '../../shared/trace/message.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { changeAgents, type UsableAgent } from '../agents/agent-queries.ts';
 import { call } from '../data/client.ts';
+import { withChanges } from '../debug/changed-events.ts';
 import { navigate } from '../state/view.ts';
 
 export type ToolOrigin = NonNullable<OfferedTool['origin']>;
@@ -15,10 +16,12 @@ export type ToolOrigin = NonNullable<OfferedTool['origin']>;
 export async function runAgain(trace: TraceSummary, agentPath: string): Promise<void> {
   const events = await call('traces.events', {
     id: trace.id,
-    types: ['run.started', 'user.message'],
+    types: ['run.started', 'user.message', 'step.changed'],
   });
   const [started] = eventsOfType(events, 'run.started');
-  const prompt = textOf(eventsOfType(events, 'user.message')[0]?.message.parts ?? []);
+  const [first] = eventsOfType(events, 'user.message');
+  const changed = withChanges(events.filter((event) => stepIdOf(event) === first?.step));
+  const prompt = textOf(eventsOfType(changed, 'user.message')[0]?.message.parts ?? []);
   if (prompt.trim() === '') throw new Error('This trace has no message to send again.');
   // "Never ask" was chosen for one agent, and a trace file cannot choose it for the user.
   const keepsApproval = agentPath === trace.agentPath || started?.approve === 'none';

@@ -99,3 +99,15 @@ test('a pause shows while it is open or if it changed a setting, and parts no pa
     ),
   ).toEqual(['decide lead', 'a card', 'allow gate', 'b card', 'changed lead']);
 });
+
+test('a connection that is made again shows only if it found something else', () => {
+  const connect = (id: string, outcome: string) =>
+    step(id, 'discovery', [0, 1], { name: 'server', label: 'Connect to server', outcome });
+  const steps = [
+    connect('first', '8 tools'),
+    step('decide', 'model', [1, 2]),
+    connect('same', '8 tools'),
+    connect('other', '7 tools'),
+  ];
+  expect(Object.keys(placesOf(steps))).toEqual(['first', 'decide', 'other']);
+});

@@ -1,5 +1,5 @@
 import type { Step } from '../../shared/trace/step.ts';
-import { isAnswer, isQuietPause, type Nested } from '../playback/step-tree.ts';
+import { isAnswer, isQuietPause, isSameConnection, type Nested } from '../playback/step-tree.ts';
 
 const CARD_HEIGHT = 44;
 const ANSWER_HEIGHT = 70;
@@ -54,15 +54,18 @@ interface Turn {
 function turnsOf(rows: readonly Nested[]): { turns: Turn[]; gates: Map<string | null, Nested> } {
   const turns: Turn[] = [];
   const gates = new Map<string | null, Nested>();
+  const connections = new Map<string, Step>();
   let turn: Turn | undefined;
   let previous: Step | undefined;
   for (const row of rows) {
-    const { kind, parent, status } = row.step;
+    const { kind, name, parent, status } = row.step;
+    const connects = kind === 'discovery' && turn?.lead.step.kind === 'user';
+    if (kind === 'discovery' && !connections.has(name)) connections.set(name, row.step);
     if (isQuietPause(row.step)) continue;
+    if (!connects && isSameConnection(row.step, connections.get(name))) continue;
     const holdsPrevious = previous?.kind === 'tool' && previous.id === parent && !gates.has(parent);
     const isPauseBefore =
       kind === 'pause' && status === 'waiting' && previous?.status === 'running';
-    const connects = kind === 'discovery' && turn?.lead.step.kind === 'user';
     if (holdsPrevious && (kind === 'approval' || isPauseBefore)) gates.set(parent, row);
     // Any other pause follows its turn, whose later calls stay in that turn.
     else if (kind === 'pause') turns.push({ lead: row, branches: [] });

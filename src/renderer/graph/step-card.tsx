@@ -91,6 +91,20 @@ function CallLines({ row, state }: StateProps) {
   );
 }
 
+function PauseLines({ row: { step }, state }: StateProps) {
+  return (
+    <>
+      <span className="node-line">
+        <span className="node-title truncate spacer">
+          {state?.changes?.length ? 'Settings changed' : STATUSES.paused.label}
+        </span>
+        {state && <ChangeMarks step={state} />}
+      </span>
+      <span className="node-detail truncate">{step.label.replace(/^Paused /, '')}</span>
+    </>
+  );
+}
+
 function AnswerLines({ traceId, state }: { traceId: string; state: Step }) {
   return (
     <>
@@ -117,6 +131,7 @@ function Lines({ traceId, row, state }: CardProps) {
       </span>
     );
   }
+  if (row.step.kind === 'pause') return <PauseLines row={row} state={state} />;
   if (row.step.kind !== 'model') return <CallLines row={row} state={state} />;
   if (state?.decision === 'final' && isAnswer(row))
     return <AnswerLines traceId={traceId} state={state} />;

@@ -21,7 +21,7 @@ function DecisionActions({ trace, steps, step }: PaneProps & { step: Step }) {
     <>
       <Button
         icon={FlaskConical}
-        title="Samples this decision without and with an edit. Runs no tool."
+        title={`Samples ${kindLabel(modelCall, steps).toLowerCase()} without and with an edit. Runs no tool.`}
         onClick={() => openTrial({ traceId: trace.id, step: modelCall.id, tool })}
       >
         Try an edit
@@ -32,9 +32,6 @@ function DecisionActions({ trace, steps, step }: PaneProps & { step: Step }) {
         step={modelCall.id}
         expect={modelCall.decision === 'final' ? null : called}
       />
-      {modelCall !== step && (
-        <span className="faint">at {kindLabel(modelCall, steps).toLowerCase()}</span>
-      )}
     </>
   );
 }

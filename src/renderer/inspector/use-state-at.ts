@@ -1,11 +1,18 @@
 import { useMemo } from 'react';
 import type { Step } from '../../shared/trace/step.ts';
 import { useStepAt, useStepsAt } from '../content/at-playhead.ts';
-import { isWait, stateAt, type StepState } from '../playback/step-tree.ts';
+import { stateAt, type StepState } from '../playback/step-tree.ts';
 
-/** Its approval, and the pauses at it. */
-export function approvalsOf({ id }: Step, steps: readonly Step[]): Step[] {
-  return steps.filter((step) => step.parent === id && isWait(step));
+/** What can hold a call: its approval, and the pauses at it or at the calls beside it. */
+export function approvalsOf({ id, kind, parent }: Step, steps: readonly Step[]): Step[] {
+  if (kind !== 'tool') return [];
+  const turn = new Set<string | null>(
+    steps.filter((step) => step.kind === 'tool' && step.parent === parent).map((step) => step.id),
+  );
+  return [
+    ...steps.filter((step) => step.kind === 'approval' && step.parent === id),
+    ...steps.filter((step) => step.kind === 'pause' && turn.has(step.parent)),
+  ];
 }
 
 /** The step, shown as waiting while one of these approvals holds it. */

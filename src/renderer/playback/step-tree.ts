@@ -6,6 +6,8 @@ export interface Nested {
   step: Step;
   depth: number;
   children: Step[];
+  /** For a tool call, the pauses at the calls of its turn. Each holds those that are not sent. */
+  turnPauses?: Step[];
   /** For a model call, its number in the trace, counted from 1. */
   callNumber: number | null;
 }
@@ -14,11 +16,17 @@ export interface Nested {
 export function nestSteps(steps: readonly Step[]): Nested[] {
   const byId = new Map<string | null, Nested>();
   const roots: Nested[] = [];
+  const pausesByTurn = new Map<Nested, Step[]>();
   let modelCalls = 0;
   for (const step of steps) {
     const parent = byId.get(step.parent);
     const callNumber = step.kind === 'model' ? ++modelCalls : null;
-    const nested = { step, depth: parent ? parent.depth + 1 : 0, children: [], callNumber };
+    const nested: Nested = { step, depth: parent ? parent.depth + 1 : 0, children: [], callNumber };
+    if (step.kind === 'tool' && parent) {
+      nested.turnPauses = pausesByTurn.get(parent) ?? [];
+      pausesByTurn.set(parent, nested.turnPauses);
+    }
+    if (step.kind === 'pause') parent?.turnPauses?.push(step);
     if (parent) parent.children.push(step);
     else roots.push(nested);
     byId.set(step.id, nested);
@@ -42,6 +50,12 @@ export function isQuietPause({ kind, status, changes }: Step): boolean {
   return kind === 'pause' && status !== 'waiting' && !changes;
 }
 
+/** A resume or a fork connects to its servers again, which tells nothing if they list the same. */
+export function isSameConnection(step: Step, first: Step | undefined): boolean {
+  if (step.kind !== 'discovery' || step === first || step.findings.length > 0) return false;
+  return step.status === 'ok' && step.label === first?.label && step.outcome === first.outcome;
+}
+
 /** Where the run stands now, wherever the playhead is. */
 export function openPause(steps: readonly Step[]): Step | undefined {
   return steps.findLast(({ kind, status }) => kind === 'pause' && status === 'waiting');
@@ -58,9 +72,10 @@ export type StepState = Step & { isPaused?: true };
 export function stateAt(nested: Nested, playhead: Playhead): StepState | null {
   const state = stepAt(nested.step, playhead);
   if (state?.status !== 'running') return state;
-  const wait = nested.children.find(
-    (child) => isWait(child) && stepAt(child, playhead)?.status === 'waiting',
-  );
+  const holds = (step: Step) =>
+    (step.kind === 'approval' || (step.kind === 'pause' && state.activeAt === null)) &&
+    stepAt(step, playhead)?.status === 'waiting';
+  const wait = nested.children.find(holds) ?? nested.turnPauses?.find(holds);
   if (!wait) return state;
   return { ...state, status: 'waiting', ...(wait.kind === 'pause' && { isPaused: true }) };
 }

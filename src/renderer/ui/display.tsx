@@ -31,7 +31,7 @@ interface BadgeProps {
   tone?: Tone;
   icon?: LucideIcon;
   title?: string;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Badge({ tone = 'neutral', icon: Icon, title, children }: BadgeProps) {

@@ -18,6 +18,9 @@ type Tab = 'subject' | 'messages' | 'system' | 'tools' | 'model';
 
 const SUBJECT_LABELS = { message: 'Message', reply: 'Reply', call: 'Call', result: 'Result' };
 
+const focusTab = (editor: HTMLElement | null) =>
+  editor?.querySelector<HTMLElement>('[role=tab]')?.focus();
+
 function SubjectEditor(props: Drafting & { subject: Subject; offered: readonly OfferedTool[] }) {
   const { subject, offered, ...drafting } = props;
   switch (subject.kind) {
@@ -48,13 +51,14 @@ interface StateEditorProps extends Drafting {
   subject: Subject;
   /** Whether a model call comes next, so that a message can be added. */
   canAddMessage: boolean;
+  autoFocus?: boolean;
   /** A fork's further tab, and the format that was chosen there. */
   model?: { changes: number; format: FormatId; editor: ReactNode };
 }
 
 /** All that can be changed at a pause or in a fork. A tab counts its changes. */
 export function StateEditor(props: StateEditorProps) {
-  const { state, subject, canAddMessage, model, ...drafting } = props;
+  const { state, subject, canAddMessage, model, autoFocus, ...drafting } = props;
   const { agent, tools } = state;
   const format = agent.format ?? AGENT_DEFAULTS.format;
   const offered = useMemo(
@@ -82,7 +86,7 @@ export function StateEditor(props: StateEditorProps) {
   ].filter((each) => each !== undefined);
 
   return (
-    <div className="state-editor">
+    <div className="state-editor" ref={autoFocus ? focusTab : undefined}>
       <Tabs label="What to change" choices={choices} value={tab} onChange={setTab}>
         <div className="state-editor-panel">
           {tab === 'subject' && <SubjectEditor {...drafting} subject={subject} offered={offered} />}
