@@ -25,7 +25,7 @@ export const METHOD = {
   splitSeed: 1,
   roundsPerTool: 2,
   /** For all tools together, which bounds the running time. */
-  rounds: 8,
+  rounds: 5,
 };
 
 const TIMEOUT_SECONDS = 1200;
