@@ -209,7 +209,7 @@ test('fork and diff', async ({ core, page, app, debug, graph, scripted }) => {
     await fork.field('System prompt').fill('Be kind.');
     await fork.showTab('Tools');
     await expect(new ToolEditor(fork.root).description).toContainText('Get');
-    await fork.root.getByLabel('Tool calls').selectOption('recorded');
+    await fork.root.getByLabel('Calls from here on').selectOption('recorded');
     scripted.replies.push({ calls: [note('Umbrella')] }, 'Leave it.');
     await debug.startFork();
     await expect(graph.node('Answer: Leave it.')).toBeVisible();

@@ -57,7 +57,7 @@ export function ForkModelFields(props: ForkModelFieldsProps) {
 export function ForkRunFields({ plan, onChange }: PlanProps) {
   return (
     <div className="fork-run-fields">
-      <Field label="Tool calls">
+      <Field label="Calls from here on">
         {(control) => (
           <Select
             {...control}
