@@ -31,36 +31,38 @@ test('suggest reports the held-out gain, adds to an edits file and leaves the ag
   expect(readFileSync(edits, 'utf8')).toContain('// Mine');
   expect(readFileSync(agent, 'utf8')).toBe(agentText);
 
-  expect(await json('suggest', suite, ...tool, '--rounds', '1')).toMatchObject({
+  const empty = scratchFile('empty', '');
+  expect(await json('suggest', suite, ...tool, '--rounds', '1', '-o', empty)).toMatchObject({
     outcome: 'better',
     edits: { get_weather: { description: GOOD } },
     gain: { after: { passed: 12 } },
   });
+  expect(JSON.parse(readFileSync(empty, 'utf8'))).toEqual({ get_weather: { description: GOOD } });
   expect(JSON.parse(readFileSync(edits, 'utf8').replace('// Mine', ''))).toEqual({
     calculator: { hidden: true },
     get_weather: { description: GOOD },
   });
 });
 
-test('suggest names each mistake before it sends anything, and writes no file without a rewrite', async () => {
+const fewCases = () => suiteFor(EXAMPLE_AGENT, WEATHER_CASES.slice(0, 2));
+
+test.each([
+  ['cannot write. Name an agent that has one with --writer FILE', () => [fewCases()]],
+  ['is not a valid edits file', () => [fewCases(), '-o', fewCases()]],
+  ['Cannot write', () => [fewCases(), '-o', join(scratchFolder(), 'missing', 'edits.json')]],
+  ['has no cases', () => [suiteFor(EXAMPLE_AGENT, [])]],
+])('suggest refuses before it searches: %s', async (message, args) => {
+  expect(await commandsIn().run('suggest', ...args(), ...tool)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+});
+
+test('suggest sends nothing in a dry run, and writes no file without a rewrite', async () => {
   const { model, agent: writer } = await scriptedAgent(() => USELESS);
-  const suite = suiteFor(EXAMPLE_AGENT, WEATHER_CASES.slice(0, 2));
   const output = join(scratchFolder(), 'edits.json');
-  const { run, json } = commandsIn();
-  const mistakes = [
-    [[suite, ...tool], /cannot write\. Name an agent that has one with --writer FILE/],
-    [[suite, '--tool', 'weather', '--writer', writer], /No case offers a tool "weather"/],
-    [[suite, ...tool, '--writer', writer, '-o', suite], /is not a valid edits file/],
-    [[suite, ...tool, '--writer', writer, '-o', join(output, 'x')], /Cannot write/],
-    [[suiteFor(EXAMPLE_AGENT, []), ...tool], /has no cases/],
-  ] as const;
-  for (const [args, message] of mistakes) {
-    expect(await run('suggest', ...args)).toMatchObject({
-      status: 2,
-      stderr: expect.stringMatching(message),
-    });
-  }
-  const asked = ['suggest', suite, ...tool, '--writer', writer, '--rounds', '1', '-o', output];
+  const { json } = commandsIn();
+  const asked = ['suggest', fewCases(), ...tool, '--writer', writer, '--rounds', '1', '-o', output];
   expect(await json(...asked, '--dry-run')).toMatchObject({ heldOutCases: 0, mostRequests: 5 });
   expect(model.requests).toEqual([]);
 

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { access, constants } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { access, constants, readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import type { Edits } from '../../shared/agent/agent.ts';
 import { loadTokenCounter } from '../../shared/agent/token-count.ts';
@@ -22,7 +22,7 @@ import { tellNotes } from './sampling-progress.ts';
 import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
 import { readEditsFile } from '../experiments/edits-file.ts';
 import { rewriteJsonText } from '../files/json-text.ts';
-import { decodeText, fileProblem, MEGABYTE, readBytes, writeTextFile } from '../files/text-file.ts';
+import { decodeText, fileProblem, writeTextFile } from '../files/text-file.ts';
 import { Variables } from '../secrets/variables.ts';
 import { loadBaseline } from '../suggestions/load-baseline.ts';
 import { Suggester } from '../suggestions/suggester.ts';
@@ -47,18 +47,25 @@ async function writerOf({ baseline }: Task, agentPath?: string): Promise<WriterS
   return writer;
 }
 
+/** An empty file, as `mktemp` makes, has none. */
+function hasEdits(path: string): boolean {
+  return existsSync(path) && statSync(path).size > 0;
+}
+
 /** Before the search, which costs money. */
 async function checkOutput(path: string): Promise<void> {
-  if (existsSync(path)) await readEditsFile(path);
-  await access(dirname(resolve(path)), constants.W_OK).catch((error: unknown) => {
-    throw fileProblem('write', path, error);
-  });
+  if (hasEdits(path)) await readEditsFile(path);
+  await access(existsSync(path) ? path : dirname(resolve(path)), constants.W_OK).catch(
+    (error: unknown) => {
+      throw fileProblem('write', path, error);
+    },
+  );
 }
 
 async function addToEditsFile(path: string, added: Edits): Promise<void> {
-  if (!existsSync(path)) return writeTextFile(path, `${JSON.stringify(added, null, 2)}\n`);
+  if (!hasEdits(path)) return writeTextFile(path, `${JSON.stringify(added, null, 2)}\n`);
   const edits = await readEditsFile(path);
-  const text = decodeText(await readBytes(path, 10 * MEGABYTE), path);
+  const text = decodeText(await readFile(path), path);
   await writeTextFile(path, rewriteJsonText(text, edits, mergeEdits(edits, added)));
 }
 
