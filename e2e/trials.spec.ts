@@ -71,7 +71,7 @@ test('an edit is measured, read, saved and still there after a restart', async (
   await expect(trials.sampling).toContainText('Give a whole number from 1 to 1,000.');
   await trials.field('Samples per arm').fill('');
   await trials.field('Requests at once').fill('10');
-  await trials.run();
+  await trials.run('dblclick');
   await expect(trials.verdicts).toContainText('After is better than Before: it called get_weather');
   await expect(trials.verdicts.getByRole('figure')).toHaveAccessibleName(/\+\d+ points \(\+\d+ to/);
   await expect(trials.caveats).toContainText('not a language model');

@@ -48,13 +48,13 @@ export class Trials {
     await this.armsEditor.getByRole('tab', { name }).click();
   }
 
-  async start(): Promise<void> {
-    await this.button('Start the trial').click();
+  async start(press: 'click' | 'dblclick' = 'click'): Promise<void> {
+    await this.button('Start the trial')[press]();
   }
 
   /** Starts the trial and waits for its verdict. */
-  async run(): Promise<void> {
-    await this.start();
+  async run(press?: 'click' | 'dblclick'): Promise<void> {
+    await this.start(press);
     await expect(this.verdicts.first()).toBeVisible({ timeout: TRIAL_TIMEOUT_MS });
   }
 

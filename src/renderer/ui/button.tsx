@@ -1,6 +1,6 @@
 import { Check, Copy, type LucideIcon } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
-import { useEffect, useState, type ComponentProps } from 'react';
+import { useEffect, useState, type ComponentProps, type MouseEvent } from 'react';
 import { showError } from './toast.tsx';
 import './button.css';
 
@@ -11,9 +11,23 @@ interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
   icon?: LucideIcon;
 }
 
-export function Button({ variant = 'default', icon: Icon, children, ...rest }: ButtonProps) {
+/**
+ * A double click on a primary or danger button counts once. Its second half would start the work
+ * again, or answer whatever has moved under the pointer, such as the next approval.
+ */
+export function Button({
+  variant = 'default',
+  icon: Icon,
+  children,
+  onClick,
+  ...rest
+}: ButtonProps) {
+  function click(event: MouseEvent<HTMLButtonElement>) {
+    if (event.detail > 1 && (variant === 'primary' || variant === 'danger')) event.preventDefault();
+    else onClick?.(event);
+  }
   return (
-    <button type="button" {...rest} className="button" data-variant={variant}>
+    <button type="button" {...rest} className="button" data-variant={variant} onClick={click}>
       {Icon && <Icon aria-hidden />}
       {children}
     </button>
