@@ -1,8 +1,9 @@
 import { BUILTIN_MODEL_LABEL } from '../agent/agent.ts';
-import { unusedEdits } from '../agent/offer-tools.ts';
+import { editOf, unusedEdits } from '../agent/offer-tools.ts';
 import { isJsonObject } from '../json.ts';
 import { plural } from '../text.ts';
 import type { Note } from '../trace/decision.ts';
+import type { OfferedTool } from '../trace/tool.ts';
 import type { Arm, Plan } from './plan.ts';
 import { questionAt } from './question.ts';
 import type { Experiment } from './record.ts';
@@ -73,6 +74,16 @@ function powerCaveats({ arms, cases, samples }: Plan): Note[] {
   return [warning('too-few', `With ${size}, no result can be a clear difference. Use more.`)];
 }
 
+/** The names that an edit gives to one tool while another has them. */
+function takenNames(offered: readonly OfferedTool[], edits: Arm['edits']): string[] {
+  const origins = offered.flatMap(({ origin }) => origin ?? []);
+  const wanted = origins.map((tool) => editOf(tool, edits).name ?? tool.definition.name);
+  return wanted.filter(
+    (name, index) =>
+      name !== origins[index]?.definition.name && wanted.indexOf(name) !== wanted.lastIndexOf(name),
+  );
+}
+
 function armCaveats(plan: Plan): Note[] {
   const unshuffled = { ...plan, shuffle: false };
   const allTools = [...new Set(plan.cases.flatMap(({ tools }) => tools ?? plan.tools))];
@@ -98,6 +109,12 @@ function armCaveats(plan: Plan): Note[] {
     return [
       ...[...new Set(missing)].map((name) =>
         warning('not-offered', `${name} is expected, but "${label}" does not offer it.`),
+      ),
+      ...[...new Set(questions.flatMap(({ offered }) => takenNames(offered, edits)))].map((name) =>
+        warning(
+          'name-collision',
+          `"${label}" renames a tool to ${name}, which another tool has. The model gets a changed name for at least one of them, and a call meant for one may count for the other.`,
+        ),
       ),
       ...unusedEdits(allTools, edits).map((name) =>
         info('unused-edit', `The edit of "${name}" changes nothing: there is no such name.`),

@@ -172,6 +172,8 @@ test.each([
   [{ arms: [armWith(), armWith({ label: 'After' })] }, ['warning same-arms']],
   [{ arms: [armWith({ edits: { weather: { hidden: true } } })] }, ['warning not-offered']],
   [{ arms: [armWith({ edits: { wether: { hidden: true } } })] }, ['info unused-edit']],
+  [{ arms: [armWith({ edits: { weather: { name: 'search' } } })] }, ['warning name-collision']],
+  [{ arms: [armWith({ edits: { weather: { name: 'search' }, search: { name: 'find' } } })] }, []],
 ])('caveats of plan %#', (changes, expected) => {
   const caveats = planCaveats(planWith(changes));
   expect(caveats.map(({ severity, code }) => `${severity} ${code}`)).toEqual(expected);
