@@ -3,6 +3,7 @@ import { useState } from 'react';
 import type { SuiteEntry } from '../../shared/api/suite-calls.ts';
 import type { FrozenCall } from '../../shared/experiment/plan.ts';
 import { findToolKey, keyOf, NO_CALL } from '../../shared/experiment/tool-keys.ts';
+import { distinctName } from '../../shared/namesakes.ts';
 import { clip, plural } from '../../shared/text.ts';
 import { textOf } from '../../shared/trace/message.ts';
 import { call } from '../data/client.ts';
@@ -68,7 +69,7 @@ function KeepDialog({ frozen, suites, expect, onKept, onClose }: KeepDialogProps
   const choices = [
     ...readable.map((entry) => ({
       value: entry.path,
-      label: `${entry.name} (${plural(entry.cases, 'case')})`,
+      label: `${distinctName(entry, readable)} (${plural(entry.cases, 'case')})`,
     })),
     { value: NEW_SUITE, label: 'A new suite…' },
   ];

@@ -1,6 +1,7 @@
 import { CircleAlert, FilePlus2, ListChecks, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { SuiteEntry } from '../../shared/api/suite-calls.ts';
+import { distinctName } from '../../shared/namesakes.ts';
 import { plural } from '../../shared/text.ts';
 import { call } from '../data/client.ts';
 import { useExperimentList } from '../experiments/use-experiment.ts';
@@ -36,8 +37,14 @@ function AddSuiteDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
-function SuiteRow({ entry, score }: { entry: SuiteEntry; score: string | undefined }) {
-  const { path, name, cases, problem } = entry;
+interface SuiteRowProps {
+  entry: SuiteEntry;
+  name: string;
+  score: string | undefined;
+}
+
+function SuiteRow({ entry, name, score }: SuiteRowProps) {
+  const { path, cases, problem } = entry;
   const isOpen = useView((view) => view.suite === path);
   const details = [plural(cases, 'case'), score].filter(Boolean).join(' · ');
   return (
@@ -86,7 +93,14 @@ export function SuiteList() {
         <ul aria-label="Suites">
           {suites?.map((entry) => {
             const latest = runs?.find(({ subject }) => subject.suitePath === entry.path);
-            return <SuiteRow key={entry.path} entry={entry} score={latest && runScore(latest)} />;
+            return (
+              <SuiteRow
+                key={entry.path}
+                entry={entry}
+                name={distinctName(entry, suites)}
+                score={latest && runScore(latest)}
+              />
+            );
           })}
         </ul>
       </div>

@@ -5,8 +5,8 @@ import type { ToolState } from '../../shared/catalogue/entries.ts';
 import type { LintFinding } from '../../shared/lint/finding.ts';
 import { lintChecked } from '../../shared/lint/lint.ts';
 import { plural } from '../../shared/text.ts';
+import { distinctName } from '../../shared/namesakes.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
-import { agentLabel } from '../agents/agent-select.tsx';
 import { Paged } from '../content/fold.tsx';
 import { LintPanel } from '../lint/lint-panel.tsx';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
@@ -85,7 +85,10 @@ export function Overview({ rows, agents, scope }: OverviewProps) {
   const connectable = agents.filter(
     ({ path, agent }) => path === (scope ?? path) && Object.keys(agent.mcpServers ?? {}).length > 0,
   );
-  const choices = agents.map((agent) => ({ value: agent.path, label: agentLabel(agent, agents) }));
+  const choices = agents.map((agent) => ({
+    value: agent.path,
+    label: distinctName(agent, agents),
+  }));
 
   return (
     <div className="tools-page">
@@ -109,7 +112,7 @@ export function Overview({ rows, agents, scope }: OverviewProps) {
               <AgentCard
                 key={agent.path}
                 {...{ agent, rows, costs }}
-                label={agentLabel(agent, agents)}
+                label={distinctName(agent, agents)}
               />
             )}
           </Paged>

@@ -1,8 +1,8 @@
 import { FlaskConical } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { plural } from '../../shared/text.ts';
+import { distinctName } from '../../shared/namesakes.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
-import { agentLabel } from '../agents/agent-select.tsx';
 import { ToolBadges } from '../content/tool-badges.tsx';
 import { Measures } from '../inspector/panel.tsx';
 import { useRemembered } from '../inspector/preferences.ts';
@@ -43,7 +43,7 @@ function Source({ row, agents }: Omit<ToolPageProps, 'rows'>) {
       {holders.length > 1 ? (
         <Select
           aria-label="Agent"
-          choices={holders.map((each) => ({ value: each.path, label: agentLabel(each, agents) }))}
+          choices={holders.map((each) => ({ value: each.path, label: distinctName(each, agents) }))}
           value={agent.path}
           onChange={(path) => showTool(row, path)}
         />
