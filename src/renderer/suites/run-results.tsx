@@ -68,7 +68,7 @@ function Results({ run, open, ready }: Subject & { run: LiveExperiment }) {
   const [comparison] = results.comparisons;
   const minPassRate = open.suite.minPassRate ?? SUITE_DEFAULTS.minPassRate;
   const worst = mixUpsOf(matrix).find(({ expected }) => expected !== NO_CALL)?.expected;
-  const notes = [...resultCaveats(experiment, results), ...caveats];
+  const notes = [...resultCaveats(experiment, results, samples), ...caveats];
 
   const armChooser = comparison && (
     <Segmented

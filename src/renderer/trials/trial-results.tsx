@@ -120,7 +120,11 @@ function Trial({ trial }: TrialProps) {
   const estimate = useEstimate(plan);
   const caveats = useMemo(() => planCaveats(plan), [plan]);
   const reasons = useMemo(() => voidingReasons(plan), [plan]);
-  const notes = [...endingNotes(experiment), ...resultCaveats(experiment, results), ...caveats];
+  const notes = [
+    ...endingNotes(experiment),
+    ...resultCaveats(experiment, results, samples),
+    ...caveats,
+  ];
   const isGreedy = caveats.some(({ code, severity }) => code === 'greedy' && severity !== 'info');
   const rows = choiceRows(plan, results);
   // With many arms it is long, so it goes below the bars that are filling in.

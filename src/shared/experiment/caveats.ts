@@ -6,7 +6,7 @@ import type { Note } from '../trace/decision.ts';
 import type { OfferedTool } from '../trace/tool.ts';
 import type { Arm, Plan } from './plan.ts';
 import { questionAt } from './question.ts';
-import type { Experiment } from './record.ts';
+import type { Experiment, Sample } from './record.ts';
 import type { Results } from './results.ts';
 import { independentDifference, pairedDifference, verdictOf, zFor } from './statistics.ts';
 import { keyOfOffered } from './tool-keys.ts';
@@ -155,16 +155,20 @@ export function voidingReasons(plan: Plan): (string | null)[] {
   });
 }
 
-/** What weakens a result now that it is in. */
+/** What weakens a result now that it is in. With `samples`, it says why requests failed. */
 export function resultCaveats(
   { status, received, planned }: Pick<Experiment, 'status' | 'received' | 'planned'>,
   { arms }: Results,
+  samples: readonly Sample[] = [],
 ): Note[] {
   const failed = arms.reduce((total, arm) => total + arm.failed, 0);
   const caveats: Note[] = [];
   if (failed > 0) {
     const message = `${plural(failed, 'request')} failed. A failed request is not counted as a choice.`;
-    caveats.push(warning('failed-requests', message));
+    const cause = samples.findLast(({ choice }) => choice === null)?.label;
+    // A run that failures stopped has said why already.
+    const why = cause && status !== 'stopped' ? ` The last: ${cause}` : '';
+    caveats.push(warning('failed-requests', message + why));
   }
   if (status !== 'running' && received < planned) {
     const risk =

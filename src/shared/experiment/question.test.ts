@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { formatIdSchema, type FormatId } from '../agent/agent.ts';
 import { FORMATS } from '../formats/registry.ts';
 import { textMessage, textOf, type Message } from '../trace/message.ts';
-import { planCaveats } from './caveats.ts';
+import { planCaveats, resultCaveats } from './caveats.ts';
 import { estimateOf } from './estimate.ts';
 import { isSubset, judge } from './judge.ts';
 import { mergeEdits } from './merge-edits.ts';
 import type { Plan } from './plan.ts';
 import { questionAt } from './question.ts';
+import { resultsOf } from './results.ts';
 import { armWith, caseFor, planWith, toolNamed } from './testing/plans.ts';
 import { findToolKey } from './tool-keys.ts';
 
@@ -177,6 +178,17 @@ test.each([
 ])('caveats of plan %#', (changes, expected) => {
   const caveats = planCaveats(planWith(changes));
   expect(caveats.map(({ severity, code }) => `${severity} ${code}`)).toEqual(expected);
+});
+
+test('the caveat on failed requests gives their cause', () => {
+  const plan = planWith({ samples: 1 });
+  const failure = { case: 0, repeat: 0, choice: null, passed: false, argumentsValid: null };
+  const rest = { repaired: false, label: 'Too long.', usage: null, durationMs: 1, retries: 0 };
+  const samples = [0, 1].map((arm) => ({ arm, ...failure, ...rest }));
+  const ended = { status: 'done', received: 2, planned: 2 } as const;
+  expect(resultCaveats(ended, resultsOf(plan, samples), samples)).toMatchObject([
+    { message: expect.stringMatching(/^2 requests failed\..* The last: Too long\.$/) },
+  ]);
 });
 
 test('the estimate counts each request, and the tools once in either kind of format', () => {
