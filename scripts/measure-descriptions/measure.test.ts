@@ -52,8 +52,9 @@ test('compares the three texts on the held-out cases, and sends no request twice
   expect(model.requests).toHaveLength(73);
 });
 
-test('a corpus that cannot be used is refused with the place', async () => {
-  await expect(readCorpus(scratchFile('c.jsonl', `${lines[0]}\n{"prompt": "x"}`))).rejects.toThrow(
-    /line 2, is not a case/,
+test('a corpus whose cases offer different tools is refused', async () => {
+  const other = JSON.stringify({ prompt: 'Hi', tools: tools.slice(1), expected_tool: null });
+  await expect(readCorpus(scratchFile('corpus.jsonl', `${lines[0]}\n${other}`))).rejects.toThrow(
+    'must list the same tools',
   );
 });
