@@ -9,22 +9,21 @@ export const CORE_ENTRIES = {
   'store-worker': 'src/main/store/worker.ts',
 } as const;
 
-const thisFile = fileURLToPath(import.meta.url);
-
 function findRoot(folder: string): string {
   const parent = dirname(folder);
   return existsSync(join(folder, 'resources')) || parent === folder ? folder : findRoot(parent);
 }
 
-const root = findRoot(dirname(thisFile));
+const root = findRoot(dirname(fileURLToPath(import.meta.url)));
 
 export function installPath(...segments: string[]): string {
   return join(root, ...segments);
 }
 
-/** Node runs the sources as they are, so unbuilt code starts unbuilt workers and children. */
+/**
+ * Built even when the caller is not, as in the unit tests. Node strips types with WebAssembly, and
+ * ending a worker that has loaded it can crash V8.
+ */
 export function entryPath(name: keyof typeof CORE_ENTRIES): string {
-  return thisFile.endsWith('.ts')
-    ? installPath(CORE_ENTRIES[name])
-    : installPath('out', 'core', `${name}.js`);
+  return installPath('out', 'core', `${name}.js`);
 }

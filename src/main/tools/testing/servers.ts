@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ServerSettings } from '../../../shared/agent/agent.ts';
-import { installPath } from '../../install-paths.ts';
+import { entryPath, installPath } from '../../install-paths.ts';
 import type { Quirk } from './odd-entry.ts';
 
 export function fixturePath(name: string): string {
@@ -15,7 +15,7 @@ function officialEntry(name: string): string {
   return installPath('node_modules', '@modelcontextprotocol', name, 'dist', 'index.js');
 }
 
-export const exampleServer = nodeServer(fixturePath('example-entry.ts'));
+export const exampleServer = nodeServer(entryPath('cli'), 'example-server');
 export const everythingServer = nodeServer(officialEntry('server-everything'), 'stdio');
 
 export function filesystemServer(folder: string): ServerSettings {

@@ -1,3 +1,0 @@
-import { serveExample } from '../../example-server/serve.ts';
-
-serveExample();
