@@ -6,7 +6,7 @@ import { clip } from '../../shared/text.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 
 export function toolNames(tools: readonly ServerTool[]): string {
-  return clip(tools.map((tool) => keyOf(tool, tools)).join(', '), 600) || 'no tools';
+  return clip([...new Set(tools.map((tool) => keyOf(tool, tools)))].join(', '), 600) || 'no tools';
 }
 
 /**
@@ -18,6 +18,7 @@ export function editsByKey(
   inForce: Edits,
   edits: Edits,
   file: string,
+  subject = 'that call',
 ): Edits {
   const entries = Object.entries(edits).map(
     ([name, edit]) => [findToolKey(name, tools, [inForce]) ?? name, edit] as const,
@@ -25,7 +26,7 @@ export function editsByKey(
   const unused = new Set(unusedEdits(tools, Object.fromEntries(entries)));
   if (entries.length > 0 && entries.every(([key]) => unused.has(key))) {
     throw new InputError(
-      `${file} edits ${Object.keys(edits).join(', ')}, but that call has ${toolNames(tools)}.`,
+      `${file} edits ${Object.keys(edits).join(', ')}, but ${subject} has ${toolNames(tools)}.`,
     );
   }
   return Object.fromEntries(entries);

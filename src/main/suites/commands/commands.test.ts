@@ -136,6 +136,12 @@ test('with edits, names what was fixed and broken, and the edited arm decides', 
   expect(before.status).toBe(1);
   expect(before.stdout).toMatch(/1 search +1 +·\n +2 weather +2 +·/);
 
+  const typo = beside('typo.json', { wether: { description: 'Everything' } });
+  expect(await run('test', path, '--edits', typo)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('edits wether, but the suite has'),
+  });
+
   const edits = beside('edits.json', { weather: { description: 'Everything' } });
   const after = await run('test', path, '--edits', edits);
   expect(after.status).toBe(0);

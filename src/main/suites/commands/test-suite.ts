@@ -4,6 +4,7 @@ import { InputError } from '../../../shared/errors.ts';
 import { resultCaveats } from '../../../shared/experiment/caveats.ts';
 import { mergeEdits } from '../../../shared/experiment/merge-edits.ts';
 import { resultsOf } from '../../../shared/experiment/results.ts';
+import { editsByKey } from '../../cli/edits-option.ts';
 import { sampleInTerminal, tellNotes } from '../../cli/sampling-progress.ts';
 import { print, printJson, styled, tell } from '../../cli/terminal.ts';
 import { withStore } from '../../cli/with-store.ts';
@@ -47,7 +48,10 @@ export async function testSuite(path: string, options: TestOptions): Promise<voi
   const variables = new Variables();
   const added = options.edits === undefined ? undefined : await readEditsFile(options.edits);
   const loaded = await loadSuite(path, variables);
-  const edits = added && mergeEdits(loaded.arm.edits, added);
+  const tools = [...new Set(loaded.cases.flatMap((each) => each.tools ?? loaded.tools))];
+  const known =
+    added && editsByKey(tools, loaded.arm.edits, added, `${options.edits}`, 'the suite');
+  const edits = known && mergeEdits(loaded.arm.edits, known, tools);
   const sampler = samplerFor(loaded, { edits, samples, concurrency }, variables);
   await prepareOutputs(
     [junit, markdown].filter((file) => file !== undefined),
