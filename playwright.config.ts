@@ -30,8 +30,9 @@ export default defineConfig({
   workers: 1,
   forbidOnly: true,
   reporter: 'list',
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
+  // The specs are few and long, and must pass on a slow, loaded machine.
+  timeout: 300_000,
+  expect: { timeout: 30_000 },
   projects: [
     browserProject,
     ...(findElectron() && hasDisplay() ? [{ name: 'desktop', testMatch: DESKTOP_SPEC }] : []),

@@ -1,13 +1,13 @@
 import { messageOf } from '../../shared/errors.ts';
 import { plural } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
+import { MAX_TRACE_FILE_BYTES } from '../../shared/trace/trace-file.ts';
 import { call } from '../data/client.ts';
 import { saveFile } from '../data/save-file.ts';
 import { navigate } from '../state/view.ts';
 import { showDone, showError } from '../ui/toast.tsx';
 
-/** In base64, a larger file would pass the longest string that a browser can hold. */
-const MAX_FILE_MEGABYTES = 300;
+const MAX_FILE_MEGABYTES = MAX_TRACE_FILE_BYTES / 2 ** 20;
 
 export function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -20,8 +20,8 @@ export function base64Of(file: File): Promise<string> {
 
 async function importFile(file: File): Promise<TraceSummary[]> {
   try {
-    if (file.size > MAX_FILE_MEGABYTES * 2 ** 20) {
-      throw new Error(`It is over ${MAX_FILE_MEGABYTES} MB, the most that the page can import.`);
+    if (file.size > MAX_TRACE_FILE_BYTES) {
+      throw new Error(`It is over ${MAX_FILE_MEGABYTES} MB, the limit for a trace file.`);
     }
     return await call('traces.import', { fileName: file.name, data: await base64Of(file) });
   } catch (error) {
