@@ -138,3 +138,43 @@ test('a fork that is refused leaves no trace behind', async () => {
   await expect(bench.fork({ id, step: 'nowhere' })).rejects.toThrow('no such step');
   expect(await bench.store.list({ limit: 9, offset: 0 })).toHaveLength(1);
 });
+
+test('a fork of a fork does not run the call beside it again', async () => {
+  const { id, tools, ...bench } = await withParent();
+  const first = await bench.fork({ id, step: tools[0] });
+  const written = bench.lastSent()[3];
+  const second = await bench.fork({ id: first, step: tools[1] });
+  expect(bench.ledger.calls).toEqual(['write a', 'read b']);
+  expect(bench.lastSent().slice(3)).toEqual([written, 'tool: read of b, call 2']);
+  expect((await bench.replay(second)).result.divergence).toBeNull();
+});
+
+test('in a resumed run, a call counts once, and keeps its result in a fork beside it', async () => {
+  const bench = await openWorkbench();
+  await bench.breakOn({ on: 'before-tool' });
+  bench.script({ calls: [read('a'), write('b')] }, 'Ok');
+  const id = await bench.start();
+  await bench.go(id, await bench.settled(id), 'continue');
+  await expect.poll(async () => (await bench.stepsOf(id, 'tool'))[0]?.status).toBe('ok');
+  await bench.runs.release(id);
+  await bench.breakOn();
+  await bench.runs.resume(id);
+  await bench.go(id, await bench.settled(id), 'continue');
+  expect(await bench.store.get(id)).toMatchObject({ status: 'ok', toolCalls: 2 });
+
+  const [reading, stopped, resumed] = await bench.stepsOf(id, 'tool');
+  const given = { kind: 'result', step: stopped.id, text: 'No.', isError: false } as const;
+  for (const [step, interventions, ran, results] of [
+    [reading, [], ['read a'], ['read of a, call 1', 'write of b, call 2']],
+    [stopped, [], ['write b'], ['read of a, call 1', 'write of b, call 1']],
+    [resumed, [], ['write b'], ['read of a, call 1', 'write of b, call 1']],
+    [stopped, [given], [], ['read of a, call 1', 'No.']],
+  ] as const) {
+    bench.ledger.calls = [];
+    const fork = await bench.fork({ id, step: step.id, interventions: [...interventions] });
+    expect(bench.ledger.calls).toEqual(ran);
+    expect((await bench.store.report(fork)).toolCalls.map(({ result }) => result)).toEqual(results);
+    expect((await bench.store.get(fork)).toolCalls).toBe(2);
+    expect((await bench.replay(fork)).result.divergence).toBeNull();
+  }
+});

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import type { EventType, Recorded } from '../trace/event.ts';
+import { eventsOfType, type EventType, type Recorded } from '../trace/event.ts';
 import type { Step } from '../trace/step.ts';
 
 export const FORK_POINT_EVENT_TYPES: readonly EventType[] = [
@@ -8,6 +8,7 @@ export const FORK_POINT_EVENT_TYPES: readonly EventType[] = [
   'user.message',
   'model.started',
   'model.ended',
+  'tool.requested',
 ];
 
 /** Which of a trace's events a fork takes along. */
@@ -19,8 +20,32 @@ export interface ForkPoint {
   without: string[];
 }
 
+const opensTurn = ({ type }: Recorded) => type === 'user.message' || type === 'model.started';
+
 function isBoundary(event: Recorded): boolean {
-  return event.type === 'run.started' ? event.cause !== 'change' : event.type !== 'model.ended';
+  if (event.type === 'run.started') return event.cause !== 'change';
+  return event.type === 'run.ended' || opensTurn(event);
+}
+
+/** One reply's calls can span several runs, since a resume or a fork takes up those still open. */
+function endOfCalls(steps: readonly Step[], events: readonly Recorded[], call: Step): number {
+  const nextTurn = events.find((event) => event.seq > call.firstSeq && opensTurn(event));
+  const latest = steps
+    .filter(({ kind, parent }) => kind === 'tool' && parent === call.parent)
+    .flatMap(({ firstSeq, lastSeq }) => [firstSeq, lastSeq])
+    .filter((seq) => seq < (nextTurn?.seq ?? Infinity))
+    .reduce((a, b) => Math.max(a, b));
+  const next = events.find((event) => event.seq > latest && isBoundary(event));
+  return next?.seq ?? Math.max(...steps.map(({ lastSeq }) => lastSeq)) + 1;
+}
+
+/** The steps in which later runs took the same call up again. */
+function laterAttempts(events: readonly Recorded[], { id, parent, firstSeq }: Step): string[] {
+  const requests = eventsOfType(events, 'tool.requested').filter((each) => each.parent === parent);
+  const callId = requests.find(({ step }) => step === id)?.callId;
+  return requests
+    .filter((each) => callId && each.callId === callId && each.seq > firstSeq)
+    .map(({ step }) => step);
 }
 
 /** An approval or a pause stands for the call that it held up. */
@@ -41,14 +66,15 @@ export function forkPointAt(
   stepId: string,
   keepsStep: boolean,
 ): ForkPoint {
-  const { id, kind, firstSeq } = anchorOf(steps, stepId);
+  const anchor = anchorOf(steps, stepId);
+  const { id, kind, firstSeq } = anchor;
   if (kind === 'tool') {
-    const next = events.find((event) => event.seq > firstSeq && isBoundary(event));
-    const waits = steps.filter(({ parent }) => parent === id).map((step) => step.id);
+    const redone = [...(keepsStep ? [] : [id]), ...laterAttempts(events, anchor)];
+    const waits = steps.filter(({ parent }) => parent !== null && redone.includes(parent));
     return {
       step: id,
-      beforeSeq: next?.seq ?? Math.max(...steps.map(({ lastSeq }) => lastSeq)) + 1,
-      without: keepsStep ? [] : [id, ...waits],
+      beforeSeq: endOfCalls(steps, events, anchor),
+      without: [...redone, ...waits.map((step) => step.id)],
     };
   }
   const ended = events.find((event) => event.type === 'model.ended' && event.step === id);

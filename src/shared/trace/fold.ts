@@ -223,6 +223,20 @@ function isNews(event: Recorded, totals: TraceTotals, before: Step | undefined):
   return before ? isOpen(before) && !opens : opens || event.type === 'tool.ended';
 }
 
+const callKey = ({ parent, callId }: EventOf<'tool.requested'>) =>
+  JSON.stringify(['abandoned-call', parent, callId]);
+
+/** A resumed run takes an unanswered call up again, in a new step. It is still one call. */
+function countOnce(ledger: Ledger, totals: TraceTotals, event: Recorded): TraceTotals {
+  if (event.type === 'step.abandoned') {
+    const request = ledger.earlier(event.step, 'tool.requested');
+    if (request?.parent && request.callId) ledger.remember(callKey(request), true);
+  }
+  if (event.type !== 'tool.requested' || !ledger.recall(callKey(event))) return totals;
+  ledger.remember(callKey(event), false);
+  return { ...totals, toolCalls: totals.toolCalls - 1 };
+}
+
 /** Brings the ledger's steps and the totals up to date with one event. The store does the same. */
 export function foldEvent(ledger: Ledger, previous: TraceTotals, event: Recorded): TraceTotals {
   const id = stepIdOf(event);
@@ -230,7 +244,8 @@ export function foldEvent(ledger: Ledger, previous: TraceTotals, event: Recorded
   const after = foldStep(before, event);
   if (after) ledger.saveStep(after);
   const totals = foldTotals(previous, event, before, after);
-  return isNews(event, previous, before) ? foldFindings(ledger, totals, event) : totals;
+  if (!isNews(event, previous, before)) return totals;
+  return foldFindings(ledger, countOnce(ledger, totals, event), event);
 }
 
 export function foldTrace(events: Iterable<Recorded>): { steps: Step[]; totals: TraceTotals } {
