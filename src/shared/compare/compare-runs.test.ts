@@ -100,6 +100,12 @@ test('what has not happened yet is no divergence', () => {
   expect(found.divergence).toBeNull();
 });
 
+test('a call that a live run has not reached yet has no different inputs', () => {
+  const start: Item[] = [[['a']], { settings: { system: 'Be kind.' } }];
+  const found = compareRuns(runOf([...start, 'Yes']), runOf(start, { live: true }));
+  expect(texts(found)).toEqual([['status', 'ok', 'running']]);
+});
+
 test('an input that changes in mid-run is named once, at the call where it begins', () => {
   const start: Item[] = [{ tools: { a: 'One', b: 'Two' } }, [['a']]];
   const settings = { system: 'Be kind.', model: { api: 'builtin', params: { seed: 1 } } } as const;

@@ -53,13 +53,19 @@ function inputsSoFar(lines: readonly Line[], side: Side): (Inputs | undefined)[]
 }
 
 /** A call with no counterpart is held against the other run's calls on either side of it. */
-function inputChanges(runs: Both<Run>, lines: readonly Line[]): Difference[] {
+function inputChanges(
+  runs: Both<Run>,
+  lines: readonly Line[],
+  isAwaited: (row: number) => boolean,
+): Difference[] {
   const trail = new InputTrail();
   const earlier = both((side) => inputsSoFar(lines, side));
   const later = both((side) => inputsSoFar(lines.toReversed(), side).toReversed());
   const opening = both((side): Inputs => ({ settings: runs[side].firstSettings, tools: null }));
   const changes = lines.flatMap((line, row) => {
     if (!line.before?.inputs && !line.after?.inputs) return [];
+    // A live run's last call says nothing about what its next one will be given.
+    if (isAwaited(row) && SIDES.every((side) => earlier[side][row - 1])) return [];
     const behind = both((side) => earlier[side][row] ?? later[side][row] ?? opening[side]);
     const ahead = both((side) => later[side][row] ?? behind[side]);
     const isWhole = line.before !== null && line.after !== null;
@@ -150,7 +156,7 @@ export function compareRuns(before: Iterable<TraceEvent>, after: Iterable<TraceE
     SIDES.some((side) => runs[side].ending === null && row > lastRows[side]);
 
   const outputs = outputChanges(lines, isAwaited);
-  const all = [...inputChanges(runs, lines), ...outputs].toSorted(
+  const all = [...inputChanges(runs, lines, isAwaited), ...outputs].toSorted(
     (a, b) => (a.row ?? -1) - (b.row ?? -1),
   );
   const changes = [...all.filter(({ kind }) => kind !== 'setup'), ...endingChanges(runs)];
