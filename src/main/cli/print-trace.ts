@@ -1,10 +1,12 @@
+import { marksOf } from '../../shared/debug/change-words.ts';
 import type { Quote } from '../../shared/findings/evidence.ts';
 import type { Explained } from '../../shared/findings/explain.ts';
 import { fullStepName } from '../../shared/findings/step-name.ts';
 import { clip, formatDuration, formatTokens, plural } from '../../shared/text.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
+import { stepAt } from '../../shared/trace/playhead.ts';
 import type { Report } from '../../shared/trace/report.ts';
-import type { Finding, Step, StepStatus } from '../../shared/trace/step.ts';
+import { durationMsOf, type Finding, type Step, type StepStatus } from '../../shared/trace/step.ts';
 import type { TraceListing, TraceStatus, TraceSummary } from '../../shared/trace/summary.ts';
 import { printable, styled, type Style } from './terminal.ts';
 
@@ -62,17 +64,19 @@ export function stepLines(
   stream?: NodeJS.WriteStream,
   findingText = findingLine,
 ): string {
-  const { kind, label, outcome, status, startedAt, endedAt } = step;
-  const isTimed = kind !== 'user' && startedAt !== null && endedAt !== null;
+  const { kind, label, outcome, status } = stepAt(step, null) ?? step;
+  const durationMs = durationMsOf(step);
   const head = [
     styled(...MARKS[status], stream),
     styled('dim', kind.padEnd(9), stream),
     printable(label),
-    isTimed ? styled('dim', formatDuration(endedAt - startedAt), stream) : '',
+    durationMs === null ? '' : styled('dim', formatDuration(durationMs), stream),
   ];
-  const repeatsFinding = status === 'error' && step.findings.length > 0;
+  const repeatsFinding =
+    step.status === 'error' && outcome === step.outcome && step.findings.length > 0;
   const details = [
     ...(outcome && !repeatsFinding ? [styled('dim', `→ ${clip(outcome, 100)}`, stream)] : []),
+    ...marksOf(step).map((mark) => styled('cyan', mark, stream)),
     ...step.findings.map((finding) => findingText(finding, stream)),
   ];
   return [head.join(' ').trimEnd(), ...details.flatMap((detail) => detail.split('\n'))].join(
@@ -85,6 +89,7 @@ export function totalsLine(trace: TraceSummary): string {
     [
       trace.id,
       trace.status,
+      trace.fork && `fork of ${trace.fork.parent}`,
       trace.model,
       trace.format,
       plural(trace.modelCalls, 'model call'),
@@ -122,6 +127,7 @@ export function listingLines({
   title,
   startedAt,
   addedAt,
+  fork,
   match,
   errors,
   warnings,
@@ -129,9 +135,10 @@ export function listingLines({
   const [style, mark] = MARKS[status];
   const line = [
     id,
-    styled('dim', timeFormat.format(startedAt ?? addedAt)),
+    styled('dim', timeFormat.format(fork ? addedAt : (startedAt ?? addedAt))),
     styled(style, `${mark} ${status.padEnd(11)}`),
     printable(clip(title, 80)),
+    ...(fork ? [styled('dim', printable(`fork of ${fork.parent}`))] : []),
     ...(errors > 0 ? [styled('red', plural(errors, 'error'))] : []),
     ...(warnings > 0 ? [styled('yellow', plural(warnings, 'warning'))] : []),
   ].join('  ');

@@ -1,7 +1,7 @@
 import { Disc3, Pencil } from 'lucide-react';
 import type { Step } from '../../shared/trace/step.ts';
 import { Badge } from '../ui/display.tsx';
-import { changesIn, FROM_RECORDING } from './change-words.ts';
+import { changesIn, FROM_RECORDING } from '../../shared/debug/change-words.ts';
 
 /** `step` is as it stood at the playhead. Its accessible name has the same words. */
 export function ChangeMarks({ step }: { step: Step }) {

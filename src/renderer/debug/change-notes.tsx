@@ -6,7 +6,7 @@ import type { Step } from '../../shared/trace/step.ts';
 import { useStepEventsAt } from '../content/at-playhead.ts';
 import { Parts } from '../content/parts.tsx';
 import { CallArguments } from '../content/tool-call.tsx';
-import { changesIn, FROM_RECORDING } from './change-words.ts';
+import { changesIn, FROM_RECORDING } from '../../shared/debug/change-words.ts';
 import './change-notes.css';
 
 const LINES = 4;

@@ -4,7 +4,7 @@ import { foldTrace } from '../../shared/trace/fold.ts';
 import { textMessage, textOf } from '../../shared/trace/message.ts';
 import { eventsAt, stepAt } from '../../shared/trace/playhead.ts';
 import { numbered, timed } from '../../shared/trace/testing/events.ts';
-import { marksOf } from './change-words.ts';
+import { marksOf } from '../../shared/debug/change-words.ts';
 import { withChanges } from './changed-events.ts';
 
 const step = 'call';

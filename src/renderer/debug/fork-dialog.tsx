@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { AGENT_DEFAULTS } from '../../shared/agent/agent.ts';
 import { anchorOf } from '../../shared/debug/fork-point.ts';
 import type { EditableState } from '../../shared/debug/intervention.ts';
+import { stepAt } from '../../shared/trace/playhead.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { modelProblems } from '../agents/model-settings.ts';
 import { call } from '../data/client.ts';
@@ -97,7 +98,10 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
     agent: plan.agent?.agent ?? recorded.data.agent,
   };
   const subject = state && step && subjectOf(state, step.id, false);
-  const place = step?.kind === 'tool' ? step.label : step && kindLabel(step, steps).toLowerCase();
+  const place =
+    step?.kind === 'tool'
+      ? stepAt(step, null)?.label
+      : step && kindLabel(step, steps).toLowerCase();
   const footer = (
     <div className="fork-footer">
       {start.error && <Callout tone="failure">{start.error.message}</Callout>}

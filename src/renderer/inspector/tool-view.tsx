@@ -11,7 +11,7 @@ import { SchemaTree } from '../content/schema-tree.tsx';
 import { StructuredResult } from '../content/structured-result.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
 import { StepChangeNote } from '../debug/change-notes.tsx';
-import { changesIn } from '../debug/change-words.ts';
+import { changesIn } from '../../shared/debug/change-words.ts';
 import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { StepFindings } from '../findings/finding-cards.tsx';
 import { selectStep } from '../state/view.ts';

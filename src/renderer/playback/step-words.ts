@@ -1,7 +1,7 @@
 import { formatDuration, formatTokens, plural } from '../../shared/text.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
-import type { Step } from '../../shared/trace/step.ts';
-import { marksOf } from '../debug/change-words.ts';
+import { durationMsOf, type Step } from '../../shared/trace/step.ts';
+import { marksOf } from '../../shared/debug/change-words.ts';
 import { STATUSES, STEP_KINDS } from '../ui/step-icons.tsx';
 import { statusOf, type Nested } from './step-tree.ts';
 
@@ -10,9 +10,9 @@ export function titleOf({ step, callNumber }: Nested, state: Step | null = null)
   return callNumber === null ? (state ?? step).label : `Model call ${callNumber}`;
 }
 
-export function durationOf({ kind, startedAt, endedAt }: Step): string | null {
-  if (kind === 'user' || startedAt === null || endedAt === null) return null;
-  return formatDuration(Math.max(0, endedAt - startedAt));
+export function durationOf(step: Step): string | null {
+  const durationMs = durationMsOf(step);
+  return durationMs === null ? null : formatDuration(durationMs);
 }
 
 export function tokensOf({ usage }: Step): string | null {

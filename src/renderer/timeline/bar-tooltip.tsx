@@ -1,7 +1,7 @@
 import { Fragment } from 'react';
 import { createPortal } from 'react-dom';
 import type { Playhead } from '../../shared/trace/playhead.ts';
-import { marksOf } from '../debug/change-words.ts';
+import { marksOf } from '../../shared/debug/change-words.ts';
 import type { Nested } from '../playback/step-tree.ts';
 import { titleOf } from '../playback/step-words.ts';
 import { figuresOf } from './figures.ts';

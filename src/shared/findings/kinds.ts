@@ -57,7 +57,7 @@ export const FINDING_KINDS: ReadonlyMap<string, FindingKind> = new Map(
     crash: kind('Server crashed', CHECK_SERVER, 'fork'),
     'call-without-result': kind(
       'Call with no result',
-      'Give every call a result, even a failed one. Providers refuse a history that lacks one.',
+      'If the run was cut short, resume it. Otherwise give every call a result, even a failed one: providers refuse a history that lacks one.',
       'fork',
     ),
     'result-without-call': kind(

@@ -92,3 +92,12 @@ export type StepStatus = Step['status'];
 export function isOpen(step: Pick<Step, 'status'>): boolean {
   return step.status === 'running' || step.status === 'waiting';
 }
+
+/** How long it took. A tool's time leaves out its wait at a pause or for approval. */
+export function durationMsOf(step: Step): number | null {
+  const { kind, status, source, startedAt, activeAt, endedAt } = step;
+  if (kind === 'user' || startedAt === null || endedAt === null) return null;
+  if (kind !== 'tool') return Math.max(0, endedAt - startedAt);
+  const onlyWaited = source !== undefined || (status !== 'ok' && status !== 'error');
+  return activeAt === null && onlyWaited ? null : Math.max(0, endedAt - (activeAt ?? startedAt));
+}

@@ -1,5 +1,5 @@
-import type { ChangeKind } from '../../shared/trace/change.ts';
-import type { Step } from '../../shared/trace/step.ts';
+import type { ChangeKind } from '../trace/change.ts';
+import type { Step } from '../trace/step.ts';
 
 const NOUNS: Record<ChangeKind, string> = {
   message: 'Message',
