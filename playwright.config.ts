@@ -27,7 +27,8 @@ const browserProject: Project = {
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  workers: 1,
+  // Each spec has a core and a data folder of its own.
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
   // The specs are few and long, and must pass on a slow, loaded machine.
