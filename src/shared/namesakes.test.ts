@@ -8,7 +8,7 @@ test.each([
     ['W (x.json)', 'W (max.json)'],
   ],
   [
-    ['/home/data/suites/x.json', '/work/examples/x.json'],
+    ['/home/data/suites/x.json', '/projects/examples/x.json'],
     ['W (suites/x.json)', 'W (examples/x.json)'],
   ],
   [

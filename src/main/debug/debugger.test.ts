@@ -125,6 +125,8 @@ test('a result by hand or an injected fault takes the place of the call, and par
   ]);
   const sources = (await bench.stepsOf(id, 'tool')).map(({ source }) => source);
   expect(sources).toEqual(['user', 'user', 'user', undefined]);
+  const advice = expect.stringContaining('You injected');
+  expect((await bench.store.report(id)).findings).toMatchObject([{ advice }, { advice }]);
 });
 
 test('changed arguments are checked, and are the ones that approval asks about', async () => {

@@ -39,7 +39,11 @@ function costWords({ modelCalls, totalTokens }: Cost): string {
 /** Adds what is not stored: the advice, and the figures that grow with the run. */
 export function explain(finding: Finding, steps: readonly Step[]): Explained {
   const { weight: _weight, guess = false, evidence = [], ...stored } = finding;
-  const { title, advice } = kindOf(finding.code);
+  const { title, advice: usual } = kindOf(finding.code);
+  const isInjected =
+    (finding.code === 'timeout' || finding.code === 'tool-error') &&
+    steps.find(({ id }) => id === finding.step)?.source === 'user';
+  const advice = isInjected ? 'You injected this. See how the next model call copes.' : usual;
   const cost = costOf(finding, steps);
   const message = cost ? `${finding.message} ${costWords(cost)}` : finding.message;
   return { ...stored, message, title, advice, guess, evidence, ...(cost && { cost }) };
