@@ -37,5 +37,5 @@ test('a name gives the outcome only once it has happened', () => {
   const nameAt = (at: number | null) => accessibleName(save, stateAt(save, at));
   expect(nameAt(0)).toBe('Tool call: save, not started yet');
   expect(nameAt(1000)).toBe('Tool call: save, Waiting for approval');
-  expect(nameAt(null)).toBe('Tool call: save, Done, Saved, 1 min 0 s');
+  expect(nameAt(null)).toBe('Tool call: save, Done, Saved, 100 ms');
 });
