@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Edits } from '../../shared/agent/agent.ts';
 import { offerTools, unusedEdits } from '../../shared/agent/offer-tools.ts';
 import { FORMATS } from '../../shared/formats/registry.ts';
@@ -8,11 +7,9 @@ import { quoted } from '../../shared/lint/wording.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
+import { listAgentTools } from '../agent/list-agent-tools.ts';
 import { Masker } from '../secrets/masker.ts';
 import { Variables } from '../secrets/variables.ts';
-import { refuseMasked } from '../server/services.ts';
-import { checkServer } from '../tools/check-server.ts';
 
 /** What discovery says of a tool that it had to leave out. */
 const LEFT_OUT = new Map([
@@ -59,22 +56,8 @@ function edited(tool: ServerTool, edits: Edits, masker: Masker): ToolList['tools
 /** Starts the agent's servers, lists their tools and ends them. Calls no tool and no model. */
 export async function readAgentTools(path: string): Promise<ToolList> {
   const file = await readAgentFile(path);
-  // Without its model, the agent needs no key.
-  const { agent, secrets } = resolveAgent(
-    { ...file.agent, model: { api: 'builtin' } },
-    new Variables(),
-  );
-  const listing = Object.entries(agent.mcpServers ?? {}).map(async ([name, server]) => ({
-    server: name,
-    ...(await checkServer({ name, server, baseFolder: dirname(file.path) })),
-  }));
-  await Promise.allSettled(listing);
-  const servers = await Promise.all(listing).catch(refuseMasked(secrets));
-
-  const { edits = {} } = agent;
-  const tools = servers.flatMap(({ server, tools: definitions }) =>
-    definitions.map((definition) => ({ server, definition })),
-  );
+  const { servers, tools, secrets } = await listAgentTools(file, new Variables());
+  const { edits = {} } = file.agent;
   const masker = new Masker(secrets);
   const notes = servers.flatMap(({ server, notes: ofServer }) =>
     ofServer.map((note) => noteFinding(server, { ...note, message: masker.text(note.message) })),

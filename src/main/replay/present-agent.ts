@@ -3,10 +3,10 @@ import { AGENT_DEFAULTS, type Agent } from '../../shared/agent/agent.ts';
 import type { EventOf } from '../../shared/trace/event.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
+import { listAgentTools } from '../agent/list-agent-tools.ts';
 import { inFormat } from '../agent/run-plan.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
-import { listAgentTools } from '../suites/load-suite.ts';
 
 /** An agent as it is today, masked as a recording of it would be. */
 export interface PresentAgent {

@@ -1,5 +1,4 @@
-import { dirname } from 'node:path';
-import { InputError, messageOf } from '../../shared/errors.ts';
+import { InputError } from '../../shared/errors.ts';
 import {
   readySuite,
   suitePlan,
@@ -7,35 +6,17 @@ import {
   type SuiteChoices,
 } from '../../shared/suite/suite-plan.ts';
 import { needsAgentTools, type Suite } from '../../shared/suite/suite.ts';
-import { readAgentFile, type AgentFile } from '../agent/agent-file.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
+import { readAgentFile } from '../agent/agent-file.ts';
+import { listAgentTools } from '../agent/list-agent-tools.ts';
 import { Sampler } from '../experiments/sampler.ts';
 import { secretsInAgent } from '../secrets/find-secrets.ts';
-import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
-import { checkServer } from '../tools/check-server.ts';
 import { readSuiteFile } from './suite-file.ts';
 
 export interface LoadedSuite extends ReadySuite {
   suite: Suite;
   /** For the `Sampler`, which adds the model's own. */
   secrets: string[];
-}
-
-export async function listAgentTools({ agent, path }: AgentFile, variables: Variables) {
-  // Listing needs no model, so a missing key must not stop it.
-  const resolved = resolveAgent({ ...agent, model: { api: 'builtin' } }, variables);
-  const lists = await Promise.allSettled(
-    Object.entries(resolved.agent.mcpServers ?? {}).map(async ([name, server]) => {
-      const { tools } = await checkServer({ name, server, baseFolder: dirname(path) });
-      return tools.map((definition) => ({ server: name, definition }));
-    }),
-  );
-  const tools = lists.flatMap((list) => {
-    if (list.status === 'fulfilled') return list.value;
-    throw new InputError(new Masker(resolved.secrets).text(messageOf(list.reason)));
-  });
-  return { tools, secrets: resolved.secrets };
 }
 
 /** Starts the agent's servers only to list them, and not at all if no case needs their tools. */
