@@ -1,15 +1,15 @@
 import { InputError } from '../../shared/errors.ts';
-import { isJsonObject } from '../../shared/json.ts';
+import { isJsonObject, jsonOrNothing } from '../../shared/json.ts';
 import { Endpoint } from './chat/endpoint.ts';
 import { Exchange } from './chat/exchange.ts';
 import { AttemptFailure, serverWords } from './chat/failure.ts';
-import { parseJson, stringOr } from './chat/json-text.ts';
+import { stringOr } from './chat/json-text.ts';
 import { objectsIn } from './chat/reply-accumulator.ts';
 
 const TIMEOUT_MS = 15_000;
 
 function namesIn(body: string): string[] {
-  const payload = parseJson(body);
+  const payload = jsonOrNothing(body);
   // Ollama with no model pulled sends a list whose `data` is null.
   if (isJsonObject(payload) && payload.data === null) return [];
   const list = isJsonObject(payload) ? (payload.data ?? payload.models) : payload;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isSubset } from '../experiment/judge.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
 import type { PausePoint } from '../trace/change.ts';
 import type { Note } from '../trace/decision.ts';
 
@@ -26,12 +26,8 @@ export interface Situation {
 }
 
 function parseObject(text: string): JsonObject | null {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : null;
-  } catch {
-    return null;
-  }
+  const value = jsonOrNothing(text);
+  return isJsonObject(value) ? value : null;
 }
 
 function holdsText(value: unknown, wanted: string): boolean {

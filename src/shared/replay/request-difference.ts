@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
 import type { FormatId } from '../agent/agent.ts';
 import type { ToolSignature } from '../trace/tool.ts';
 
@@ -76,13 +76,7 @@ function toolsDifference(before: readonly ToolSignature[], after: readonly ToolS
   );
 }
 
-function parseBody(body: string): JsonObject {
-  try {
-    return objectOr(JSON.parse(body));
-  } catch {
-    return {};
-  }
-}
+const parseBody = (body: string) => objectOr(jsonOrNothing(body));
 
 function messagesDifference(before: JsonObject, after: JsonObject) {
   const [old = [], present = []] = [before, after].map(({ messages }) =>

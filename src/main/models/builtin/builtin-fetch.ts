@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BUILTIN_MODEL_LABEL, type FormatId } from '../../../shared/agent/agent.ts';
 import { newCallId } from '../../../shared/formats/call-id.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import { completionBody, completionEvents, type Completion } from '../chat/completion-writer.ts';
-import { parseJson, stringOr } from '../chat/json-text.ts';
+import { stringOr } from '../chat/json-text.ts';
 import { readConversation } from './conversation.ts';
 import { plan } from './plan.ts';
 import { wordingOf } from './wording.ts';
@@ -65,7 +65,7 @@ async function* paced(
 export function builtinFetch(format: FormatId): typeof fetch {
   return async (_url, init) => {
     init?.signal?.throwIfAborted();
-    const parsed = parseJson(stringOr(init?.body));
+    const parsed = jsonOrNothing(stringOr(init?.body));
     const body = isJsonObject(parsed) ? parsed : {};
     const completion = completionFor(body, format);
     if (body.stream !== true) {

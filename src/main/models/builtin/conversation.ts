@@ -2,10 +2,10 @@ import type { FormatId } from '../../../shared/agent/agent.ts';
 import { FORMATS } from '../../../shared/formats/registry.ts';
 import { OBSERVATION_PREFIX } from '../../../shared/formats/text/text-format.ts';
 import { readToolListing } from '../../../shared/formats/text/tool-listing.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import { textMessage } from '../../../shared/trace/message.ts';
 import type { ToolSignature } from '../../../shared/trace/tool.ts';
-import { parseJson, stringOr } from '../chat/json-text.ts';
+import { stringOr } from '../chat/json-text.ts';
 import { contentText, objectsIn } from '../chat/reply-accumulator.ts';
 import { TOOL_IMAGES_HEADING } from '../chat/request-body.ts';
 
@@ -50,7 +50,7 @@ function callsIn(
   if (format === 'tools') {
     return functionsIn(message.tool_calls).map((call) => ({
       name: stringOr(call.name),
-      arguments: parseJson(stringOr(call.arguments)),
+      arguments: jsonOrNothing(stringOr(call.arguments)),
     }));
   }
   const written = textMessage('assistant', contentText(message.content));

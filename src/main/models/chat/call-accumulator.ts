@@ -1,6 +1,6 @@
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import type { CallPart } from '../../../shared/trace/message.ts';
-import { parseJson, stringOr } from './json-text.ts';
+import { stringOr } from './json-text.ts';
 import { ProviderFields } from './provider-fields.ts';
 
 interface Fragment {
@@ -32,7 +32,7 @@ function hasWholeArguments({ pieces }: OpenCall): boolean {
   const last = pieces.at(-1) ?? '';
   if (!last.trimEnd().endsWith('}')) return false;
   const isCumulative = pieces.every((piece) => last.startsWith(piece));
-  return parseJson(isCumulative ? last : pieces.join('')) !== undefined;
+  return jsonOrNothing(isCumulative ? last : pieces.join('')) !== undefined;
 }
 
 function opensObject(text: string): boolean {
@@ -45,7 +45,7 @@ function isAnotherById(call: OpenCall, { name, text }: Fragment): boolean {
   if (name !== call.name) return true;
   if (call.idVaries) return opensObject(text) && hasWholeArguments(call);
   if (text === '') return true;
-  return opensObject(text) && (call.pieces.length > 0 || parseJson(text) !== undefined);
+  return opensObject(text) && (call.pieces.length > 0 || jsonOrNothing(text) !== undefined);
 }
 
 /** Joins fragments of tool calls, from servers that number, name and repeat them in any way. */
@@ -178,7 +178,8 @@ export class CallAccumulator {
   #argumentsOf({ pieces }: OpenCall): string {
     const joined = pieces.join('');
     const last = pieces.at(-1);
-    if (last === undefined || pieces.length === 1 || parseJson(joined) !== undefined) return joined;
+    if (last === undefined || pieces.length === 1 || jsonOrNothing(joined) !== undefined)
+      return joined;
 
     const earlier = pieces.slice(0, -1);
     if (earlier.every((piece) => last.startsWith(piece)) || earlier.join('') === last) {
@@ -188,7 +189,7 @@ export class CallAccumulator {
       return last;
     }
     const real = pieces.filter((piece, at) => piece !== '{}' || (at > 0 && at < pieces.length - 1));
-    if (parseJson(real.join('')) === undefined) return joined;
+    if (jsonOrNothing(real.join('')) === undefined) return joined;
     this.#listener.repair('The server sent an empty {} beside the real arguments. It was dropped.');
     return real.join('');
   }

@@ -1,7 +1,6 @@
 import { messageOf } from '../../../shared/errors.ts';
-import { isJsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing } from '../../../shared/json.ts';
 import { clip } from '../../../shared/text.ts';
-import { parseJson } from './json-text.ts';
 
 const WORDS_LENGTH = 400;
 
@@ -40,7 +39,7 @@ export function serverWords(body: string): string {
       /<(?:title|h1)[^<>]*>([^<]+)/i.exec(start)?.[1] ?? start.replace(/<[^<>]*>/g, ' ');
     return `an HTML page, “${clip(title, WORDS_LENGTH)}”`;
   }
-  return `“${clip(wordsIn(parseJson(body)) || start, WORDS_LENGTH)}”`;
+  return `“${clip(wordsIn(jsonOrNothing(body)) || start, WORDS_LENGTH)}”`;
 }
 
 export function retryAfterOf(headers: Headers): number | null {

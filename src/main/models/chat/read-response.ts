@@ -1,8 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import type { ModelReply } from '../../../shared/formats/format.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import { AttemptFailure, embeddedFailure, serverWords } from './failure.ts';
-import { parseJson } from './json-text.ts';
 import { objectsIn, type ReplyAccumulator } from './reply-accumulator.ts';
 
 const EVENT_START = /^\s*(?:data|event|id|retry|error)?:/;
@@ -43,7 +42,7 @@ class EventReader {
 
   #read(data: string, event: string | undefined): void {
     if (this.isDone) return;
-    const payload = parseJson(data);
+    const payload = jsonOrNothing(data);
     if (event === 'error') throw embeddedFailure(payload ?? data);
     if (isJsonObject(payload)) {
       accept(payload, this.#reply);
@@ -63,7 +62,7 @@ class EventReader {
 }
 
 function readWhole(body: string, reply: ReplyAccumulator): ModelReply {
-  const payload = parseJson(body);
+  const payload = jsonOrNothing(body);
   for (const each of objectsIn(payload)) accept(each, reply);
   if (reply.hasChoice) return reply.finish(null);
   if (payload === undefined && /^\s*(?:\{|$)/.test(body)) {
