@@ -2,7 +2,7 @@ import type { JsonObject } from '../src/shared/json.ts';
 import { span } from '../src/shared/spans/testing/spans.ts';
 import { seededProse, type Prose } from './words.ts';
 
-const LENGTHS = { system: 1500, user: 200, assistant: 200, result: 1000 };
+const LENGTHS = { system: 1500, user: 200, assistant: 200, query: 40, result: 1000 };
 const TOOL_COUNT = 10;
 const TURN_MS = 10;
 const ROOT = 1;
@@ -31,7 +31,12 @@ const TOOLS = Array.from({ length: TOOL_COUNT }, (_, index) => ({
     description: agentProse(200),
     parameters: {
       type: 'object',
-      properties: { query: { type: 'string', description: agentProse(80) } },
+      properties: {
+        query: { type: 'string', description: agentProse(80) },
+        source: { type: 'string', description: agentProse(80) },
+        limit: { type: 'integer', description: agentProse(80) },
+      },
+      required: ['query'],
     },
   },
 }));
@@ -50,6 +55,7 @@ function modelAttributes(history: readonly ChatMessage[], reply: ChatMessage): J
   const attributes = {
     [KIND]: 'LLM',
     'input.value': JSON.stringify({ messages: history, tools: TOOLS }),
+    'output.value': JSON.stringify(reply),
   };
   const llm = {
     model_name: 'bench-model',
@@ -62,7 +68,7 @@ function modelAttributes(history: readonly ChatMessage[], reply: ChatMessage): J
   return attributes;
 }
 
-const argumentsOf = (prose: Prose) => JSON.stringify({ query: prose(20) });
+const argumentsOf = (prose: Prose, length = 20) => JSON.stringify({ query: prose(length) });
 
 const toolAttributes = (name: string, input: string, output: string) => ({
   [KIND]: 'TOOL',
@@ -82,7 +88,7 @@ export function* agentSpans(number: number, turns: number, planted = ''): Genera
     const call: ToolCall = {
       id: `call_${number}_${turn}`,
       type: 'function',
-      function: { name, arguments: argumentsOf(prose) },
+      function: { name, arguments: argumentsOf(prose, LENGTHS.query) },
     };
     const isLast = turn === turns - 1;
     const reply: ChatMessage = { role: 'assistant', content: prose(LENGTHS.assistant) };
