@@ -1,5 +1,5 @@
 import { defineConfig, type Project } from '@playwright/test';
-import { findChromium } from './scripts/chromium.ts';
+import { CHROMIUM_FLAGS, findChromium } from './scripts/chromium.ts';
 import { findElectron, hasDisplay } from './src/main/cli/electron-binary.ts';
 
 const DESKTOP_SPEC = 'desktop.spec.ts';
@@ -15,14 +15,7 @@ const browserProject: Project = {
     screenshot: 'only-on-failure',
     launchOptions: {
       executablePath: findChromium(),
-      args: [
-        '--disable-gpu',
-        '--disable-quic',
-        '--no-first-run',
-        '--disable-background-networking',
-        '--disable-component-update',
-        '--disable-sync',
-      ],
+      args: CHROMIUM_FLAGS,
     },
   },
 };

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { measure } from './measure.ts';
-import { report } from './report.ts';
 import { bareLoop } from './subjects/bare-loop.ts';
 import { loopscope } from './subjects/loopscope.ts';
 import { WORKLOADS } from './workloads.ts';
@@ -16,13 +15,8 @@ test('both subjects store all of a small workload and find the planted word', as
   const workload = WORKLOADS.many(0.014);
   expect(workload).toMatchObject({ traces: 7, spans: 140, search: { traces: 5 } });
   const [own, bare] = [await measure(loopscope, workload), await measure(bareLoop, workload)];
-  const text = report(workload, [
-    { name: 'Own', figures: own },
-    { name: 'Bare', figures: bare },
-  ]);
-  const ratio = (own.diskBytes / bare.diskBytes).toFixed(2);
-  expect(text).toMatch(new RegExp(`\\| Disk +\\| [\\d.]+ MB +\\| [\\d.]+ MB +\\| ${ratio} `));
-  expect(text).toMatch(/\| Start +\| [\d.]+ m?s +\| +\| +\|/);
+  expect(own.diskBytes).toBeGreaterThan(0);
+  expect(bare).toMatchObject({ startMs: null, searchMs: expect.any(Number) });
 });
 
 test('a subject that finds the wrong traces gets no figures', async () => {

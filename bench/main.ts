@@ -1,16 +1,15 @@
-import { availableParallelism, cpus, loadavg } from 'node:os';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from 'node:os';
+import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { ensureBuild } from '../bin/launcher/build.js';
-import { say } from '../bin/launcher/messages.js';
-import { plural } from '../src/shared/text.ts';
-import { measure } from './measure.ts';
-import { report, type Column } from './report.ts';
-import { bareLoop } from './subjects/bare-loop.ts';
-import { loopscope } from './subjects/loopscope.ts';
-import { WORKLOADS } from './workloads.ts';
+import { say, SetupError } from '../bin/launcher/messages.js';
+import { formatDuration, plural } from '../src/shared/text.ts';
+import { resultOf, table } from './report.ts';
+import type { Options, Row, Section } from './section.ts';
+import { SECTIONS } from './sections.ts';
+import { timed } from './timing.ts';
 
-/** The first is compared with each of the others. */
-const SUBJECTS = [loopscope, bareLoop];
 const MAX_SCALE = 10;
 
 function parseScale(text: string): number {
@@ -19,29 +18,58 @@ function parseScale(text: string): number {
   throw new InvalidArgumentError(`Give a number above 0, and at most ${MAX_SCALE}.`);
 }
 
-function machine(): string {
+function parseArguments(args: string[]) {
+  const names = SECTIONS.map(({ name }) => name);
+  return new Command('npm run bench --')
+    .description('Measures Loopscope on seeded workloads, and prints Markdown tables.')
+    .addOption(new Option('--only <name...>', 'runs only these sections').choices(names))
+    .option('--scale <factor>', 'multiplies the size of the workloads', parseScale, 1)
+    .option('--json <file>', 'also writes the figures to this file')
+    .parse(args, { from: 'user' })
+    .opts<Options & { only?: string[]; json?: string }>();
+}
+
+function describeMachine(): string {
   const processor = `${plural(availableParallelism(), 'core')} of ${cpus()[0]?.model ?? process.arch}`;
-  return `Node ${process.version} on ${process.platform}, ${processor}, load ${loadavg()[0]?.toFixed(1)}\n`;
+  const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
+  return `${processor}, ${memory}, ${process.platform}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)} at the start`;
+}
+
+async function runSection(section: Section, options: Options): Promise<Row[]> {
+  const folder = mkdtempSync(join(tmpdir(), 'loopscope-bench-'));
+  try {
+    say(`Section ${section.name}.`);
+    const [rows, ms] = await timed(() => section.run(options, folder));
+    say(`Section ${section.name} took ${formatDuration(ms)}.`);
+    return rows;
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 export async function runBench(args: string[]): Promise<void> {
-  const names = Object.keys(WORKLOADS);
-  const { workload: chosen, scale } = new Command('npm run bench --')
-    .description('Sends seeded OTLP workloads to "loopscope serve" and to a baseline.')
-    .addOption(new Option('--workload <name...>', 'runs only these').choices(names).default(names))
-    .option('--scale <factor>', 'multiplies the traces, turns and spans', parseScale, 1)
-    .parse(args, { from: 'user' })
-    .opts<{ workload: (keyof typeof WORKLOADS)[]; scale: number }>();
+  const { only, scale, json } = parseArguments(args);
   await ensureBuild();
-  process.stdout.write(machine());
-  for (const name of chosen) {
-    say(`Generating ${name}.`);
-    const workload = WORKLOADS[name](scale);
-    const columns: Column[] = [];
-    for (const subject of SUBJECTS) {
-      say(`Measuring ${subject.name}.`);
-      columns.push({ name: subject.name, figures: await measure(subject, workload) });
+  const [date, machine] = [new Date().toISOString().slice(0, 10), describeMachine()];
+  const sections: Record<string, Row[]> = {};
+  const failed: string[] = [];
+  // After each section, so that a run that is cut short keeps its figures.
+  const save = () =>
+    json &&
+    writeFileSync(json, `${JSON.stringify({ date, machine, scale, sections, failed }, null, 2)}\n`);
+  save();
+  const caveat = scale === 1 ? '' : ` The scale is ${scale}, and the targets are for 1.`;
+  process.stdout.write(`Measured on ${date}: ${machine}.${caveat}\n`);
+  for (const section of SECTIONS.filter(({ name }) => only?.includes(name) ?? true)) {
+    try {
+      const rows = await runSection(section, { scale });
+      process.stdout.write(`\n### ${section.title}\n\n${table(rows)}`);
+      sections[section.name] = rows.map((row) => ({ ...row, result: resultOf(row) }));
+    } catch (error) {
+      console.error(error);
+      failed.push(section.name);
     }
-    process.stdout.write(report(workload, columns));
+    save();
   }
+  if (failed.length > 0) throw new SetupError(`No figures from: ${failed.join(', ')}.`);
 }

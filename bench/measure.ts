@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usageOf } from './process-usage.ts';
 import type { Running, Subject } from './subjects/subject.ts';
+import { timed } from './timing.ts';
 import type { Workload } from './workloads.ts';
 
 const IDLE_MS = 1000;
@@ -20,12 +21,6 @@ export interface Figures {
   loadedBytes: number | null;
   searchMs: number | null;
   diskBytes: number;
-}
-
-async function timed<Result>(work: () => Promise<Result>): Promise<[Result, ms: number]> {
-  const startedAt = performance.now();
-  const result = await work();
-  return [result, performance.now() - startedAt];
 }
 
 async function load(running: Running, workload: Workload): Promise<void> {

@@ -1,54 +1,77 @@
-import { formatDuration, plural } from '../src/shared/text.ts';
-import type { Figures } from './measure.ts';
-import type { Workload } from './workloads.ts';
+import { markdownTable } from '../scripts/real-model/results.ts';
+import { formatDuration } from '../src/shared/text.ts';
+import type { PeerFigure, Row, Unit } from './section.ts';
 
-export interface Column {
-  name: string;
-  figures: Figures;
+const rounded = (value: number) =>
+  value.toLocaleString('en-US', { maximumFractionDigits: value < 1 ? 2 : value < 100 ? 1 : 0 });
+
+const FORMATS: Record<Unit, (value: number) => string> = {
+  ms: formatDuration,
+  bytes: (value) => `${rounded(value / 1e6)} MB`,
+  count: rounded,
+  fps: (value) => `${rounded(value)} frames/s`,
+  times: (value) => `${rounded(value)}×`,
+  percent: (value) => `${rounded(value)}%`,
+};
+
+export const formatFigure = (value: number, unit: Unit) => FORMATS[unit](value);
+
+function peerCell({ value, isLowerBound, note }: PeerFigure, unit: Unit): string {
+  if (value === null) return note ?? '';
+  return `${isLowerBound ? 'over ' : ''}${formatFigure(value, unit)}${note ? ` (${note})` : ''}`;
 }
 
-const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
-
-const ROWS: [label: string, measure: keyof Figures, format: (figure: number) => string][] = [
-  ['Until all is queryable', 'queryableMs', formatDuration],
-  ['CPU time', 'cpuMs', formatDuration],
-  ['Disk', 'diskBytes', megabytes],
-  ['Search', 'searchMs', formatDuration],
-  ['Start', 'startMs', formatDuration],
-  ['Idle memory', 'idleBytes', megabytes],
-  ['Memory once loaded', 'loadedBytes', megabytes],
-];
-
-function table([heading = [], ...rows]: string[][]): string {
-  const widths = heading.map((title, at) =>
-    Math.max(title.length, ...rows.map((row) => row[at]?.length ?? 0)),
-  );
-  const line = (cells: string[]) =>
-    `| ${widths.map((width, at) => (cells[at] ?? '').padEnd(width)).join(' | ')} |\n`;
-  return [heading, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('');
+/** The best peer's figure over Loopscope's. */
+function leadOf({ value, peers = [] }: Row): { times: number; isLowerBound: boolean } | undefined {
+  return peers
+    .flatMap((peer) =>
+      peer.value === null ? [] : { times: peer.value / value, isLowerBound: !!peer.isLowerBound },
+    )
+    .toSorted((a, b) => a.times - b.times)[0];
 }
 
-/** Markdown. A ratio is the first column's figure over another's, so under 1 the first is ahead. */
-export function report(workload: Workload, columns: readonly Column[]): string {
-  const [first, ...others] = columns;
-  const rows = ROWS.flatMap(([label, measure, format]) => {
-    const figures = columns.map((column) => column.figures[measure]);
-    if (figures.every((figure) => figure === null)) return [];
-    const [own = null, ...theirs] = figures;
-    const ratios = theirs.map((figure) =>
-      own !== null && figure ? (own / figure).toFixed(2) : '',
-    );
-    return [
-      [label, ...figures.map((figure) => (figure === null ? '' : format(figure))), ...ratios],
-    ];
+function targetOf({ unit, atMost, atLeast, timesBetter }: Row): string {
+  return [
+    timesBetter !== undefined && `${FORMATS.times(timesBetter)} better`,
+    atMost !== undefined && `at most ${formatFigure(atMost, unit)}`,
+    atLeast !== undefined && `at least ${formatFigure(atLeast, unit)}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+/** Unknown where the peers' figures are too few to tell, and null where there is no target. */
+export function resultOf(row: Row): 'met' | 'missed' | 'unknown' | null {
+  const { value, atMost = Infinity, atLeast = -Infinity, timesBetter } = row;
+  if (!targetOf(row)) return null;
+  if (value > atMost || value < atLeast) return 'missed';
+  if (timesBetter === undefined) return 'met';
+  const lead = leadOf(row);
+  if (lead && lead.times >= timesBetter) return 'met';
+  return lead && !lead.isLowerBound ? 'missed' : 'unknown';
+}
+
+/** Markdown, without the columns that no row fills. */
+export function table(rows: readonly Row[]): string {
+  const names = [...new Set(rows.flatMap(({ peers = [] }) => peers.map(({ name }) => name)))];
+  const lines = rows.map((row): Record<string, string> => {
+    if (!Number.isFinite(row.value)) throw new Error(`"${row.measure}" has no figure.`);
+    const lead = leadOf(row);
+    const peers = names.map((name) => {
+      const peer = row.peers?.find((each) => each.name === name);
+      return [name, peer ? peerCell(peer, row.unit) : ''];
+    });
+    return {
+      Measure: row.measure,
+      Loopscope: formatFigure(row.value, row.unit),
+      ...Object.fromEntries(peers),
+      Lead: lead ? `${lead.isLowerBound ? 'over ' : ''}${FORMATS.times(lead.times)}` : '',
+      Target: targetOf(row),
+      Result: resultOf(row) ?? '',
+    };
   });
-  const heading = [
-    'Measure',
-    ...columns.map(({ name }) => name),
-    ...others.map(({ name }) => `${first?.name} / ${name}`),
-  ];
-  const { name, traces, spans, requests } = workload;
-  const sent = megabytes(requests.reduce((sum, { length }) => sum + length, 0));
-  const size = `${plural(traces, 'trace')}, ${plural(spans, 'span')}, ${sent} in ${plural(requests.length, 'request')}`;
-  return `\n${name}: ${size}\n\n${table([heading, ...rows])}`;
+  const isUsed = ([heading]: [string, string]) => lines.some((line) => line[heading]);
+  return markdownTable(
+    lines.map((line) => Object.fromEntries(Object.entries(line).filter(isUsed))),
+  );
 }

@@ -2,6 +2,7 @@ import { encodeProtobuf } from '../src/main/otlp/protobuf.ts';
 import type { JsonObject } from '../src/shared/json.ts';
 import { tracesRequest } from '../src/shared/spans/testing/spans.ts';
 import { agentSpans, smallSpans } from './agent-spans.ts';
+import { scaled } from './section.ts';
 
 const MAX_REQUEST_SPANS = 512;
 const MAX_REQUEST_BYTES = 4_000_000;
@@ -39,8 +40,6 @@ function batched(spans: Iterable<JsonObject>): Pick<Workload, 'requests' | 'span
   send();
   return { requests, spans: count };
 }
-
-const scaled = (count: number, scale: number) => Math.max(1, Math.round(count * scale));
 
 function many(scale: number): Workload {
   const traces = scaled(500, scale);

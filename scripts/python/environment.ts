@@ -29,19 +29,20 @@ export function installedPython(): string | undefined {
   return folder && pythonIn(folder);
 }
 
-/** The interpreter of the tests and checks, with LangChain, the MCP SDK, ruff and mypy. */
-export async function providePython(): Promise<string> {
-  const environment = await installOnce(NAME, async (folder, run) => {
+/** A virtual environment in the cache folder. `packages` are pip's arguments. */
+export function provideEnvironment(name: string, ...packages: string[]): Promise<string> {
+  return installOnce(name, async (folder, run) => {
     const python = pythonIn(folder);
     const pip = (...args: string[]) => run([python, '-m', 'pip', 'install', '--quiet', ...args]);
     // Without bytecode, every test that starts at the same time would compile LangChain again.
     const withUv = ['-m', 'uv', 'pip', 'install', '--quiet', '--compile-bytecode'];
     if (!(await run([basePython(), '-m', 'venv', folder]))) return false;
     // uv takes seconds where pip takes a minute, but it does not read pip's settings.
-    return (
-      ((await pip(UV)) && (await run([python, ...withUv, '-r', REQUIREMENTS]))) ||
-      pip('-r', REQUIREMENTS)
-    );
+    return ((await pip(UV)) && (await run([python, ...withUv, ...packages]))) || pip(...packages);
   });
-  return pythonIn(environment);
+}
+
+/** The interpreter of the tests and checks, with LangChain, the MCP SDK, ruff and mypy. */
+export async function providePython(): Promise<string> {
+  return pythonIn(await provideEnvironment(NAME, '-r', REQUIREMENTS));
 }

@@ -1,0 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export async function timed<Result>(work: () => Promise<Result>): Promise<[Result, ms: number]> {
+  const startedAt = performance.now();
+  const result = await work();
+  return [result, performance.now() - startedAt];
+}
+
+export function quantile(figures: readonly number[], share: number): number {
+  const at = Math.min(figures.length - 1, Math.floor(figures.length * share));
+  const figure = figures.toSorted((a, b) => a - b)[at];
+  if (figure === undefined) throw new Error('Nothing was measured.');
+  return figure;
+}
+
+export const median = (figures: readonly number[]) => quantile(figures, 0.5);
+
+/** Asks until the answer is yes, or returns false once `limitMs` has passed. */
+export async function until(
+  isDone: () => Promise<boolean>,
+  limitMs: number,
+  pauseMs = 50,
+): Promise<boolean> {
+  const givesUpAt = performance.now() + limitMs;
+  while (!(await isDone())) {
+    if (performance.now() > givesUpAt) return false;
+    await sleep(pauseMs);
+  }
+  return true;
+}
