@@ -27,6 +27,7 @@ export default defineConfig({
     build: {
       target: 'chrome114',
       minify: true,
+      license: { fileName: 'licenses.md' },
       // The page's content security policy allows no font from a data URL.
       assetsInlineLimit: 0,
       // Monaco is one large chunk, loaded only when an editor opens.

@@ -1,27 +1,30 @@
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { CORE_ENTRIES } from './src/main/install-paths.ts';
 
-/** These have hundreds of small modules, which take Node longer to find than to run. */
-const BUNDLED = [
-  /^@modelcontextprotocol\//,
-  '@anthropic-ai/sdk',
-  '@hono/node-server',
-  'ajv',
-  'commander',
-  'diff',
-  'hono',
-  'openai',
-  'zod',
-];
+/**
+ * Native modules, and a package that reads its own files. Each is in package.json's
+ * `dependencies`. All else is bundled, so users need not install it, and Node need not find it.
+ */
+const INSTALLED = ['@napi-rs/keyring', 'better-sqlite3', 'jiti'];
+
+/** In a packaged app, the project's own package.json is in an archive, out of the core's sight. */
+const markAsModules: Plugin = {
+  name: 'mark-as-modules',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "module" }\n' });
+  },
+};
 
 // The core has a build of its own: it is ESM, and needs no Electron.
 export default defineConfig({
   publicDir: false,
-  ssr: { noExternal: BUNDLED },
+  plugins: [markAsModules],
+  ssr: { noExternal: true, external: INSTALLED },
   build: {
     ssr: true,
     target: 'node22',
     outDir: 'out/core',
+    license: { fileName: 'licenses.md' },
     rolldownOptions: {
       input: CORE_ENTRIES,
       output: {
