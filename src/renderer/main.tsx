@@ -7,17 +7,21 @@ import { Tooltip } from 'radix-ui';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { askBeforeLosingDrafts } from './agents/agent-actions.ts';
+import { followKeyboard } from './commands/keyboard.ts';
 import { takeTokenFromAddress } from './data/client.ts';
 import { coreSource, followCore, queryClient } from './data/core-source.ts';
 import { TraceSourceContext } from './data/trace-source.ts';
 import { App } from './shell/app.tsx';
+import { followHistory } from './state/history.ts';
 import { followTheme } from './state/theme.ts';
 import { followAddress } from './state/view.ts';
 import { Toasts } from './ui/toast.tsx';
 
 takeTokenFromAddress();
 followTheme();
+followHistory();
 followAddress();
+followKeyboard();
 followCore();
 askBeforeLosingDrafts();
 

@@ -1,8 +1,9 @@
 import { Play } from 'lucide-react';
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { Agent } from '../../shared/agent/agent.ts';
 import type { AgentEntry } from '../../shared/api/contract.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { useAction } from '../data/use-action.ts';
 import { chooseAgent } from '../runs/composer-state.ts';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
@@ -32,18 +33,6 @@ function Part({ title, about, children }: { title: string; about: string; childr
       <div className="stack">{children}</div>
     </section>
   );
-}
-
-function useSaveKey(save: () => void): void {
-  const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key !== 's' || !(event.metaKey || event.ctrlKey)) return;
-    event.preventDefault();
-    save();
-  });
-  useEffect(() => {
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
 }
 
 function openComposer(path: string): void {
@@ -84,7 +73,7 @@ export function AgentForm({ id, entry, draft }: AgentFormProps) {
     saving.mutateAsync().then(then, () => undefined);
   }
   const justSave = () => unsaved && save(() => showDone(`Saved ${title}.`));
-  useSaveKey(justSave);
+  useCommands({ 'agent.save': justSave });
 
   function discard() {
     setDraft(id, null);

@@ -8,6 +8,7 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Badge, LoadFailed } from '../ui/display.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { addAgentFile, isUnsaved, openAgent } from './agent-actions.ts';
 import { useAgents } from './agent-queries.ts';
 import { isNewAgent, startNewAgent, useDrafts } from './drafts.ts';
@@ -79,26 +80,15 @@ function AgentRow({ id, name, agent }: { id: string; name: string; agent: Agent 
   const unsaved = useDrafts(({ drafts }) => isUnsaved(id, drafts.get(id)));
   return (
     <li>
-      <button
-        type="button"
-        className="sidebar-row"
-        aria-current={isOpen}
-        title={isNewAgent(id) ? undefined : id}
-        onClick={() => openAgent(id)}
-      >
-        {agent ? (
-          <Bot className="muted" aria-hidden />
-        ) : (
-          <CircleAlert className="field-error" aria-hidden />
-        )}
-        <span className="row">
-          <span className="sidebar-row-title truncate spacer">{name}</span>
-          {unsaved && <Badge tone="accent">Unsaved</Badge>}
-        </span>
-        <span className="sidebar-row-details truncate">
-          {agent ? modelText(agent) : 'Cannot be read'}
-        </span>
-      </button>
+      <SidebarRow
+        icon={agent ? <Bot aria-hidden /> : <CircleAlert className="field-error" aria-hidden />}
+        title={name}
+        hint={isNewAgent(id) ? name : id}
+        marks={unsaved && <Badge tone="accent">Unsaved</Badge>}
+        details={agent ? modelText(agent) : 'Cannot be read'}
+        isOpen={isOpen}
+        onOpen={() => openAgent(id)}
+      />
     </li>
   );
 }

@@ -1,6 +1,7 @@
-import { CircleCheck } from 'lucide-react';
 import { navigate, useView } from '../state/view.ts';
 import { shortTime } from '../traces/when.ts';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
+import { StatusIcon } from '../ui/step-icons.tsx';
 import { ROUTES, useArrival, type RouteId } from './routes.ts';
 
 function RouteRow({ route }: { route: RouteId }) {
@@ -9,19 +10,22 @@ function RouteRow({ route }: { route: RouteId }) {
   const arrival = useArrival(route);
   return (
     <li>
-      <button
-        type="button"
-        className="sidebar-row"
-        aria-current={isOpen}
-        onClick={() => isOpen || navigate({ page: 'connect', route })}
-      >
-        <Icon className="faint" aria-hidden />
-        <span className="sidebar-row-title truncate">{label}</span>
-        <span className="sidebar-row-details route-status row">
-          {arrival && <CircleCheck aria-hidden />}
-          {arrival ? `Received ${shortTime({ ...arrival, startedAt: null })}` : 'Nothing yet'}
-        </span>
-      </button>
+      <SidebarRow
+        icon={<Icon aria-hidden />}
+        title={label}
+        details={
+          arrival ? (
+            <>
+              <StatusIcon status="ok" />
+              Received {shortTime({ ...arrival, startedAt: null })}
+            </>
+          ) : (
+            'Nothing yet'
+          )
+        }
+        isOpen={isOpen}
+        onOpen={() => navigate({ page: 'connect', route })}
+      />
     </li>
   );
 }

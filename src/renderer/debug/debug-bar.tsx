@@ -5,6 +5,7 @@ import type { ContinueAction } from '../../shared/debug/intervention.ts';
 import { plural } from '../../shared/text.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
 import { openPause } from '../playback/step-tree.ts';
@@ -17,14 +18,17 @@ import { showDone } from '../ui/toast.tsx';
 import { breakpointFor, toggleBreakpoint } from './breakpoints.ts';
 import { inEffect } from './draft.ts';
 import { leavePause, showPause, usePauseState } from './pause-state.ts';
-import { useDebugKeys } from './use-debug-keys.ts';
 import './debug-bar.css';
 
 function Paused({ trace, pause }: { trace: TraceSummary; pause: Step }) {
   const { draft, isLeaving } = usePauseState(pause.id);
   const changes = inEffect(draft).length;
   const go = (action: ContinueAction) => () => leavePause(trace.id, pause.id, action);
-  useDebugKeys({ F5: go('continue'), F8: go('continue'), F10: go('next-model'), F11: go('step') });
+  useCommands({
+    'run.continue': go('continue'),
+    'run.nextModel': go('next-model'),
+    'run.step': go('step'),
+  });
   return (
     <>
       <button
@@ -73,7 +77,7 @@ function Running({ trace }: { trace: TraceSummary }) {
     setAsked(true);
   });
   const pause = () => ask.mutate();
-  useDebugKeys({ F5: pause, F8: pause });
+  useCommands({ 'run.pause': pause });
   const doing =
     trace.status === 'paused' ? 'The run waits for your answer.' : 'The run is under way.';
   return (
@@ -97,7 +101,7 @@ function useBreakpointKey(steps: readonly Step[]): void {
     const verb = (await toggleBreakpoint(wanted)) ? 'set' : 'removed';
     showDone(`Breakpoint ${verb}: ${describeBreakpoint(wanted)}.`);
   });
-  useDebugKeys({ F9: Boolean(wanted) && (() => toggle.mutate()) });
+  useCommands({ 'breakpoint.toggle': Boolean(wanted) && (() => toggle.mutate()) });
 }
 
 interface DebugBarProps extends PaneProps {
@@ -110,7 +114,7 @@ export function DebugBar({ trace, steps, onMove }: DebugBarProps) {
   const runsHere = useRunsHere(trace);
   const pause = isLive(trace) ? openPause(steps) : undefined;
   const stop = useAction(() => call('runs.cancel', { id: trace.id }));
-  useDebugKeys({ 'Shift+F5': runsHere && (() => stop.mutate()) });
+  useCommands({ 'run.stop': runsHere && (() => stop.mutate()) });
   useBreakpointKey(steps);
 
   const pauseId = pause?.id;

@@ -1,11 +1,11 @@
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
+import { useCommands } from '../commands/use-commands.ts';
 import { selectStep, useView } from '../state/view.ts';
 import type { TimeScale } from '../timeline/time-scale.ts';
 import { momentAfter, momentAt, momentBefore, type Moment } from './moments.ts';
 import { clamp } from './numbers.ts';
 import type { Nested } from './step-tree.ts';
-import { useKeys } from './use-keys.ts';
 
 /** A hidden tab draws no frames, and should not come back to a finished playback. */
 const LONGEST_FRAME_MS = 250;
@@ -89,14 +89,14 @@ export function usePlayer({ rows, moments, scale }: Recording): Player {
     toLatest: () => seek(scale.endMs),
   };
 
-  useKeys({
-    Space: player.toggle,
-    ArrowLeft: player.stepBack,
-    ArrowRight: player.stepForward,
-    Home: player.toStart,
-    End: player.toLatest,
-    ArrowUp: () => walk(rows, -1),
-    ArrowDown: () => walk(rows, 1),
+  useCommands({
+    'playback.toggle': player.toggle,
+    'playback.back': player.stepBack,
+    'playback.forward': player.stepForward,
+    'playback.start': player.toStart,
+    'playback.end': player.toLatest,
+    'step.previous': () => walk(rows, -1),
+    'step.next': () => walk(rows, 1),
   });
   return player;
 }

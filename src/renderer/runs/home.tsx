@@ -10,6 +10,7 @@ import { Callout, LoadFailed, Loading } from '../ui/display.tsx';
 import { useComposer } from './composer-state.ts';
 import { Composer } from './composer.tsx';
 import { EXAMPLE_PROMPTS } from './example-prompts.ts';
+import { openSamples } from './samples.ts';
 import './home.css';
 
 function hasExampleServer({ agent }: UsableAgent): boolean {
@@ -27,12 +28,6 @@ async function startRun({ agentPath, prompt }: { agentPath: string; prompt: stri
   });
   if (prompt === typed) useComposer.setState({ prompt: '' });
   navigate({ trace: id });
-}
-
-async function openSamples(): Promise<void> {
-  const [first] = await call('traces.addSamples', {});
-  if (!first) throw new Error('This copy of Loopscope has no sample recordings.');
-  navigate({ trace: first.id });
 }
 
 function Examples({ busy, onRun }: { busy: boolean; onRun: (prompt: string) => void }) {

@@ -1,5 +1,6 @@
 import { useView } from '../state/view.ts';
 import { LoadFailed } from '../ui/display.tsx';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { showServer, useServers } from './server-queries.ts';
 import { StateDot, stateOf } from './server-state.tsx';
 
@@ -13,18 +14,13 @@ export function ServerList() {
       <ul aria-label="Servers">
         {rows?.map((row) => (
           <li key={row.key}>
-            <button
-              type="button"
-              className="sidebar-row"
-              aria-current={row.id.agentPath === agent && row.id.server === server}
-              onClick={() => showServer(row.id)}
-            >
-              <StateDot row={row} />
-              <span className="sidebar-row-title truncate">{row.id.server}</span>
-              <span className="sidebar-row-details truncate">
-                {row.agentName} · {stateOf(row).label}
-              </span>
-            </button>
+            <SidebarRow
+              icon={<StateDot row={row} />}
+              title={row.id.server}
+              details={`${row.agentName} · ${stateOf(row).label}`}
+              isOpen={row.id.agentPath === agent && row.id.server === server}
+              onOpen={() => showServer(row.id)}
+            />
           </li>
         ))}
       </ul>

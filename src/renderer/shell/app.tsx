@@ -7,6 +7,7 @@ import { Boundary } from '../ui/boundary.tsx';
 import { EmptyState } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
 import { useDrawer } from '../state/drawer.ts';
+import { AppCommands } from './app-commands.tsx';
 import { FileDrop } from './file-drop.tsx';
 import { PAGES } from './pages.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -14,7 +15,7 @@ import { useDesktopMenu } from './desktop.ts';
 import { useDocumentTitle } from './use-document-title.ts';
 import './app.css';
 
-const RAIL_WIDTH_PX = 48;
+const RAIL_WIDTH_PX = 56;
 
 function Locked() {
   useDocumentTitle('Locked');
@@ -56,8 +57,8 @@ export function App() {
       <Split
         name="sidebar"
         side="left"
-        size={256}
-        minSize={220}
+        size={296}
+        minSize={256}
         minRest={560}
         fixedSize={narrow ? RAIL_WIDTH_PX : undefined}
         pane={<Sidebar />}
@@ -66,6 +67,7 @@ export function App() {
           <Page />
         </main>
       </Split>
+      <AppCommands />
       <FileDrop />
       <ExportDialog />
     </div>

@@ -1,56 +1,57 @@
-import { FolderOpen, Keyboard, Monitor, Moon, PanelLeft, Plus, Sun } from 'lucide-react';
-import { useEffect, useState } from 'react';
+import {
+  ArrowLeft,
+  ArrowRight,
+  Command,
+  FolderOpen,
+  Keyboard,
+  Monitor,
+  Moon,
+  PanelLeft,
+  Plus,
+  Sun,
+} from 'lucide-react';
+import { useEffect } from 'react';
 import logo from '../../../resources/icon.svg';
-import { useKeys } from '../playback/use-keys.ts';
-import { openNewRun } from '../runs/composer-state.ts';
+import { CommandButton } from '../commands/command-button.tsx';
+import { runCommand } from '../commands/registry.ts';
 import { setDrawerOpen, useDrawer } from '../state/drawer.ts';
 import { useThemeChoice } from '../state/theme.ts';
-import { navigate, useView } from '../state/view.ts';
-import { chooseTraceFiles } from '../traces/trace-files.ts';
+import { useView } from '../state/view.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
+import { Menu } from '../ui/menu.tsx';
 import { PAGES } from './pages.tsx';
-import { ShortcutsDialog } from './shortcuts-dialog.tsx';
 import './sidebar.css';
 
-const CLOSES_DRAWER = 'main, .sidebar-row, .sidebar > footer';
+const CLOSES_DRAWER = 'main, .sidebar-row, .sidebar-panel > footer';
 
 const THEMES = [
-  { choice: 'light', label: 'Light theme', icon: Sun },
-  { choice: 'dark', label: 'Dark theme', icon: Moon },
-  { choice: 'system', label: "The system's theme", icon: Monitor },
+  { choice: 'light', label: 'Light', icon: Sun },
+  { choice: 'dark', label: 'Dark', icon: Moon },
+  { choice: 'system', label: 'As the system', icon: Monitor },
 ] as const;
 
-function ThemeSwitch() {
-  const chosen = useThemeChoice((state) => state.choice);
+function ThemeMenu() {
+  const chosen = useThemeChoice((state) => THEMES.find(({ choice }) => choice === state.choice));
   return (
-    <div className="theme-switch">
-      {THEMES.map(({ choice, label, icon }) => (
-        <IconButton
-          key={choice}
-          icon={icon}
-          label={label}
-          aria-pressed={choice === chosen}
-          onClick={() => useThemeChoice.setState({ choice })}
-        />
-      ))}
-    </div>
+    <Menu
+      label="Theme"
+      icon={chosen?.icon}
+      items={THEMES.map(({ choice, label, icon }) => ({
+        label,
+        icon,
+        onSelect: () => runCommand(`theme.${choice}`),
+      }))}
+    />
   );
 }
 
-function Shortcuts() {
-  const [open, setOpen] = useState(false);
-  useKeys({ '?': () => setOpen(true) });
+function BackAndForward() {
   return (
-    <>
-      <IconButton
-        icon={Keyboard}
-        label="Keyboard shortcuts"
-        shortcut="?"
-        onClick={() => setOpen(true)}
-      />
-      {open && <ShortcutsDialog onClose={() => setOpen(false)} />}
-    </>
+    <div className="sidebar-history">
+      <CommandButton id="app.back" icon={ArrowLeft} />
+      <CommandButton id="app.forward" icon={ArrowRight} />
+    </div>
   );
 }
 
@@ -69,66 +70,88 @@ function useDrawerClosing(open: boolean): void {
   }, [open]);
 }
 
-/** Other pages have main actions of their own, so there the button steps back. */
-function Footer({ onTraces }: { onTraces: boolean }) {
-  return (
-    <footer className="row">
-      <Button variant={onTraces ? 'primary' : 'default'} icon={Plus} onClick={openNewRun}>
-        New run
-      </Button>
-      {onTraces && (
-        <IconButton
-          variant="default"
-          icon={FolderOpen}
-          label="Import trace files"
-          onClick={chooseTraceFiles}
-        />
-      )}
-      <Shortcuts />
-    </footer>
-  );
-}
-
-export function Sidebar() {
+function Rail({ shape }: { shape: 'pane' | 'drawer' | 'rail' }) {
   const current = useView((view) => view.page);
-  const { List } = PAGES[current];
-  const { narrow, open } = useDrawer();
-  const shape = !narrow ? 'pane' : open ? 'drawer' : 'rail';
-  useDrawerClosing(shape === 'drawer');
   return (
-    <aside className="sidebar" aria-label="Sidebar" data-shape={shape}>
-      <header className="row">
-        {narrow ? (
+    <div className="sidebar-rail">
+      <header>
+        {shape === 'pane' ? (
+          <img src={logo} alt="Loopscope" width={24} height={24} />
+        ) : (
           <IconButton
             icon={PanelLeft}
-            label={open ? 'Hide the list' : 'Show the list'}
-            aria-expanded={open}
-            onClick={() => setDrawerOpen(!open)}
+            label={shape === 'drawer' ? 'Hide the list' : 'Show the list'}
+            aria-expanded={shape === 'drawer'}
+            onClick={() => setDrawerOpen(shape === 'rail')}
           />
-        ) : (
-          <img src={logo} alt="" width={22} height={22} />
         )}
-        <span className="brand spacer">Loopscope</span>
-        <ThemeSwitch />
       </header>
       <nav aria-label="Pages">
         {Object.values(PAGES).map(({ page, label, icon: Icon }) => (
           <button
             key={page}
             type="button"
-            className="stack"
             aria-current={page === current ? 'page' : undefined}
-            onClick={() => navigate({ page })}
+            onClick={() => runCommand(`go.${page}`)}
           >
-            <Icon aria-hidden />
+            <span>
+              <Icon aria-hidden />
+            </span>
             {label}
           </button>
         ))}
       </nav>
+      <footer>
+        {shape === 'rail' && (
+          <>
+            <BackAndForward />
+            <CommandButton id="run.new" icon={Plus} variant="primary" />
+          </>
+        )}
+        <CommandButton id="app.palette" icon={Command} />
+        <CommandButton id="app.shortcuts" icon={Keyboard} />
+        <ThemeMenu />
+      </footer>
+    </div>
+  );
+}
+
+function Panel() {
+  const current = useView((view) => view.page);
+  const { label, List } = PAGES[current];
+  // Other pages have main actions of their own, so there the button steps back.
+  const onTraces = current === 'traces';
+  return (
+    <div className="sidebar-panel">
+      <header className="row">
+        <span className="sidebar-title spacer">{label}</span>
+        <BackAndForward />
+      </header>
       <Boundary key={current}>
         <List />
       </Boundary>
-      <Footer onTraces={current === 'traces'} />
+      <footer className="row">
+        <Button
+          variant={onTraces ? 'primary' : 'default'}
+          icon={Plus}
+          onClick={() => runCommand('run.new')}
+        >
+          New run
+        </Button>
+        {onTraces && <CommandButton id="trace.import" icon={FolderOpen} variant="default" />}
+      </footer>
+    </div>
+  );
+}
+
+export function Sidebar() {
+  const { narrow, open } = useDrawer();
+  const shape = !narrow ? 'pane' : open ? 'drawer' : 'rail';
+  useDrawerClosing(shape === 'drawer');
+  return (
+    <aside className="sidebar" aria-label="Sidebar" data-shape={shape}>
+      <Rail shape={shape} />
+      <Panel />
     </aside>
   );
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { create } from 'zustand';
+import { pushEntry, replaceEntry } from './history.ts';
 
 const URL_WRITE_DELAY_MS = 150;
 const optionalText = z.string().nullable().catch(null);
@@ -53,13 +54,15 @@ function addressOf(place: Place): string {
 /** One selection and one playhead drive every pane. */
 export const useView = create<View>(() => ({ ...readPlace(), hovered: null }));
 
-const saveAddress = () => history.replaceState(null, '', addressOf(useView.getState()));
+const saveAddress = () => replaceEntry(addressOf(useView.getState()));
 
-/** Goes to another page or trace, as a new entry in the history. */
+/** Goes to another page or trace, as a new entry in the history unless it is where we are. */
 export function navigate(place: Partial<Place>): void {
   saveAddress();
+  const left = addressOf(useView.getState());
   useView.setState({ ...HOME, hovered: null, ...place });
-  history.pushState(null, '', addressOf(useView.getState()));
+  const reached = addressOf(useView.getState());
+  if (reached !== left) pushEntry(reached);
 }
 
 export const selectStep = (step: string | null): void => useView.setState({ step });

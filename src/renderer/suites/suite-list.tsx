@@ -9,6 +9,7 @@ import { useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { LoadFailed } from '../ui/display.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { NewSuiteDialog } from './new-suite.tsx';
 import { runScore } from './run-history.tsx';
@@ -49,23 +50,20 @@ function SuiteRow({ entry, name, score }: SuiteRowProps) {
   const details = [plural(cases, 'case'), score].filter(Boolean).join(' · ');
   return (
     <li>
-      <button
-        type="button"
-        className="sidebar-row"
-        aria-current={isOpen}
-        title={path}
-        onClick={() => openSuite(path)}
-      >
-        {problem === null ? (
-          <ListChecks className="muted" aria-hidden />
-        ) : (
-          <CircleAlert className="field-error" aria-hidden />
-        )}
-        <span className="sidebar-row-title truncate">{name}</span>
-        <span className="sidebar-row-details truncate numeric">
-          {problem === null ? details : 'Cannot be read'}
-        </span>
-      </button>
+      <SidebarRow
+        icon={
+          problem === null ? (
+            <ListChecks aria-hidden />
+          ) : (
+            <CircleAlert className="field-error" aria-hidden />
+          )
+        }
+        title={name}
+        hint={path}
+        details={problem === null ? details : 'Cannot be read'}
+        isOpen={isOpen}
+        onOpen={() => openSuite(path)}
+      />
     </li>
   );
 }

@@ -2,11 +2,11 @@ import { MoveHorizontal, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { plural } from '../../shared/text.ts';
 import { isLive } from '../../shared/trace/summary.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { momentsOf, settle } from '../playback/moments.ts';
 import { clamp } from '../playback/numbers.ts';
 import { PlaybackBar } from '../playback/playback-bar.tsx';
 import { canFold, toggleFold, useRows } from '../playback/nesting.ts';
-import { useKeys } from '../playback/use-keys.ts';
 import { useJustGrew } from '../playback/use-just-grew.ts';
 import { usePlayer } from '../playback/use-player.ts';
 import { useSize } from '../playback/use-size.ts';
@@ -22,8 +22,8 @@ import './timeline-pane.css';
 
 export function TimelinePane({ trace, steps }: PaneProps) {
   const rows = useRows(trace.id, steps);
-  useKeys({
-    e() {
+  useCommands({
+    'step.fold'() {
       const row = rows.find(({ step }) => step.id === useView.getState().step);
       if (row && canFold(row)) toggleFold(trace.id, row);
     },

@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useCommands } from '../commands/use-commands.ts';
 import type { Nested } from '../playback/step-tree.ts';
-import { useKeys } from '../playback/use-keys.ts';
 import { useView } from '../state/view.ts';
 import { spanOf, type Span } from './lulls.ts';
 import type { TimeScale } from './time-scale.ts';
@@ -84,13 +84,13 @@ export function useZoom(
   const zoomIn = () => zoomBy(ZOOM_STEP);
   const zoomOut = () => zoomBy(1 / ZOOM_STEP);
   const fitAll = () => setZoom(null);
-  useKeys({
-    w: zoomIn,
-    s: zoomOut,
-    a: () => change((current) => current.panned(-PAN_STEP * widthPx)),
-    d: () => change((current) => current.panned(PAN_STEP * widthPx)),
-    f: centreThenFit,
-    0: fitAll,
+  useCommands({
+    'timeline.zoomIn': zoomIn,
+    'timeline.zoomOut': zoomOut,
+    'timeline.panLeft': () => change((current) => current.panned(-PAN_STEP * widthPx)),
+    'timeline.panRight': () => change((current) => current.panned(PAN_STEP * widthPx)),
+    'timeline.fitStep': centreThenFit,
+    'timeline.fitAll': fitAll,
   });
   return { view, isZoomed: zoom !== null, change, fit, zoomIn, zoomOut, fitAll };
 }

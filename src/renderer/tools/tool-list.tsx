@@ -1,8 +1,8 @@
-import { Search, Table2 } from 'lucide-react';
-import type { KeyboardEvent } from 'react';
+import { Table2 } from 'lucide-react';
 import { Paged } from '../content/fold.tsx';
 import { useView } from '../state/view.ts';
-import { Input } from '../ui/fields.tsx';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
+import { SidebarSearch } from '../ui/sidebar-search.tsx';
 import { serverLabel } from './figures.ts';
 import { ToolMarks } from './tool-marks.tsx';
 import { matchesSearch, rowsInScope, type ToolRow } from './tool-rows.ts';
@@ -15,15 +15,13 @@ function ListedTool({ row }: { row: ToolRow }) {
   const isOpen = useView(({ server, tool }) => server === row.server && tool === row.name);
   return (
     <li>
-      <button
-        type="button"
-        className="sidebar-row tool-sidebar-row"
-        aria-current={isOpen}
-        onClick={() => showTool(row)}
-      >
-        <span className="mono truncate spacer">{row.name}</span>
-        <ToolMarks row={row} limit={1} />
-      </button>
+      <SidebarRow
+        mono
+        title={row.name}
+        marks={<ToolMarks row={row} limit={1} />}
+        isOpen={isOpen}
+        onOpen={() => showTool(row)}
+      />
     </li>
   );
 }
@@ -34,37 +32,24 @@ export function ToolList() {
   const showsTable = useView((view) => view.tool === null);
   const shown = rowsInScope(rows, scope).filter((row) => matchesSearch(row, search));
   const scopeName = agents.find(({ path }) => path === scope)?.name;
-  function openFirst({ key }: KeyboardEvent) {
-    if (key === 'Enter' && shown[0]) showTool(shown[0]);
-  }
   return (
     <>
-      <div className="trace-search">
-        <Search aria-hidden />
-        <Input
-          type="search"
-          aria-label="Search tools"
-          placeholder="Search tools"
-          value={search}
-          onChange={(typed) => useToolSearch.setState({ search: typed })}
-          onKeyDown={openFirst}
-        />
-      </div>
+      <SidebarSearch
+        label="Search tools"
+        value={search}
+        onChange={(typed) => useToolSearch.setState({ search: typed })}
+        onEnter={() => shown[0] && showTool(shown[0])}
+      />
       <div className="sidebar-list tool-sidebar">
         <ul>
           <li>
-            <button
-              type="button"
-              className="sidebar-row tool-sidebar-row"
-              aria-current={showsTable}
-              onClick={() => showTool(null)}
-            >
-              <Table2 className="muted" aria-hidden />
-              <span className="sidebar-row-title truncate spacer">
-                {scopeName ? `Tools of ${scopeName}` : 'All tools'}
-              </span>
-              <span className="faint numeric">{shown.length}</span>
-            </button>
+            <SidebarRow
+              icon={<Table2 aria-hidden />}
+              title={scopeName ? `Tools of ${scopeName}` : 'All tools'}
+              marks={<span className="faint numeric">{shown.length}</span>}
+              isOpen={showsTable}
+              onOpen={() => showTool(null)}
+            />
           </li>
         </ul>
         {[...new Set(shown.map(({ server }) => server))].map((server) => (

@@ -1,6 +1,7 @@
 import { Download, RotateCw, Square } from 'lucide-react';
 import { useState } from 'react';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
 import { ForkOrigin } from '../debug/branches.tsx';
@@ -28,6 +29,12 @@ export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderP
   const [renaming, setRenaming] = useState(false);
   const runsHere = useRunsHere(trace);
   const stop = useAction(() => call('runs.cancel', { id: trace.id }));
+  const canRerun = !isLive(trace) && trace.model !== null;
+  useCommands({
+    'trace.rerun': canRerun && !starting && onRunAgain,
+    'trace.export': () => openExport(trace.id),
+    'trace.rename': () => setRenaming(true),
+  });
   return (
     <header className="trace-header">
       <div className="row">
@@ -59,7 +66,7 @@ export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderP
             Stop
           </Button>
         )}
-        {!isLive(trace) && trace.model !== null && (
+        {canRerun && (
           <Button icon={RotateCw} disabled={starting} onClick={onRunAgain}>
             Run again
           </Button>

@@ -1,31 +1,19 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { ListTree, Search, SearchX } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type KeyboardEvent } from 'react';
-import { flushSync } from 'react-dom';
+import { ListTree, SearchX } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { FindingQuery } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
 import { underParents } from '../debug/family.ts';
 import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
-import { setDrawerOpen } from '../state/drawer.ts';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
-import { Input } from '../ui/fields.tsx';
+import { SidebarSearch } from '../ui/sidebar-search.tsx';
+import { useSettled } from '../ui/use-settled.ts';
 import { openListing, TraceRow } from './trace-row.tsx';
 import { useTraceList } from './use-trace-list.ts';
 import './trace-list.css';
 
 const ROW_HEIGHT_PX = 53;
 const DEEPEST_INDENT = 3;
-const SEARCH_DELAY_MS = 120;
-const MAX_SEARCH_LENGTH = 1000;
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), SEARCH_DELAY_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 interface RowsProps {
   traces: TraceListing[];
@@ -113,41 +101,16 @@ export function TraceList() {
   const search = useSettled(text.trim());
   const [filter, setFilter] = useState<FindingQuery>({});
   const list = useTraceList(search, filter);
-  const input = useRef<HTMLInputElement>(null);
 
-  useEffect(() => {
-    function focusSearch(event: globalThis.KeyboardEvent) {
-      // An editor has a search of its own, and takes the keys first.
-      if (event.key !== 'f' || !(event.metaKey || event.ctrlKey) || event.defaultPrevented) return;
-      event.preventDefault();
-      flushSync(() => setDrawerOpen(true));
-      input.current?.select();
-    }
-    addEventListener('keydown', focusSearch);
-    return () => removeEventListener('keydown', focusSearch);
-  }, []);
-
-  function openFirst({ key }: KeyboardEvent) {
+  function openFirst() {
     // Until the results catch up with the text, the first row belongs to an earlier search.
     const isCurrent = search === text.trim() && !list.isPlaceholderData;
-    if (key === 'Enter' && isCurrent && list.data?.[0]) openListing(list.data[0]);
+    if (isCurrent && list.data?.[0]) openListing(list.data[0]);
   }
 
   return (
     <>
-      <div className="trace-search">
-        <Search aria-hidden />
-        <Input
-          ref={input}
-          type="search"
-          aria-label="Search traces"
-          placeholder="Search traces"
-          maxLength={MAX_SEARCH_LENGTH}
-          value={text}
-          onChange={setText}
-          onKeyDown={openFirst}
-        />
-      </div>
+      <SidebarSearch label="Search traces" value={text} onChange={setText} onEnter={openFirst} />
       <FindingFilter value={filter} onChange={setFilter} />
       <Results search={search} filtered={isFiltering(filter)} list={list} />
     </>

@@ -1,5 +1,6 @@
 import { SearchX } from 'lucide-react';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { ComparePane } from '../compare/compare-pane.tsx';
 import { ConversationPane } from '../conversation/conversation-pane.tsx';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
@@ -9,7 +10,6 @@ import { FindingsPane, findingTotal } from '../findings/findings-pane.tsx';
 import { GraphPane } from '../graph/graph-pane.tsx';
 import { InspectorPane } from '../inspector/inspector-pane.tsx';
 import { openPause } from '../playback/step-tree.ts';
-import { useKeys } from '../playback/use-keys.ts';
 import { Approvals } from '../runs/approvals.tsx';
 import { FollowUp } from '../runs/follow-up.tsx';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
@@ -89,13 +89,13 @@ function Inspector(props: Parameters<typeof InspectorPane>[0]) {
 
 function Workspace(pane: PaneProps) {
   const rerun = useRerun(pane);
-  useKeys({
-    1: () => showView('graph'),
-    2: () => showView('conversation'),
-    3: () => showView('compare'),
-    4: () => showView('findings'),
-    5: () => showView('tokens'),
-    Escape: () => selectStep(null),
+  useCommands({
+    'view.graph': () => showView('graph'),
+    'view.conversation': () => showView('conversation'),
+    'view.compare': () => showView('compare'),
+    'view.findings': () => showView('findings'),
+    'view.tokens': () => showView('tokens'),
+    'step.clear': () => selectStep(null),
   });
   const timeline = (
     <Boundary>

@@ -3,6 +3,7 @@ import { memo, useState } from 'react';
 import type { SearchMatch, TraceListing } from '../../shared/trace/summary.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { navigate, useView } from '../state/view.ts';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
 import { FindingCounts, SourceBadge } from './trace-marks.tsx';
 import { TitleInput, TraceMenu } from './trace-menu.tsx';
@@ -14,7 +15,7 @@ const LEAD_LENGTH = 24;
 export function openListing({ id, match }: TraceListing): void {
   const now = useView.getState();
   const step = match?.step ?? null;
-  if (now.trace === id && step === null) return;
+  if (now.page === 'traces' && now.trace === id && step === null) return;
   navigate({ trace: id, step, view: now.view === 'compare' ? 'graph' : now.view });
 }
 
@@ -31,35 +32,35 @@ function Snippet({ before, match, after }: SearchMatch) {
   );
 }
 
+function Details({ trace }: { trace: TraceListing }) {
+  return (
+    <>
+      <span title={fullTime(trace)}>{shortTime(trace)}</span>
+      {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
+      {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
+      {trace.fork && <GitFork aria-label="A fork" />}
+      <span className="spacer" />
+      <FindingCounts trace={trace} />
+      <SourceBadge trace={trace} />
+    </>
+  );
+}
+
 export const TraceRow = memo(function TraceRow({ trace }: { trace: TraceListing }) {
   const isOpen = useView((view) => view.trace === trace.id);
   const [renaming, setRenaming] = useState(false);
   if (renaming) return <TitleInput trace={trace} onDone={() => setRenaming(false)} />;
   return (
     <>
-      <button
-        type="button"
-        className="sidebar-row"
-        aria-current={isOpen}
-        onClick={() => openListing(trace)}
+      <SidebarRow
+        icon={<StatusIcon status={trace.status} />}
+        title={trace.title}
+        details={<Details trace={trace} />}
+        isOpen={isOpen}
+        onOpen={() => openListing(trace)}
       >
-        <StatusIcon status={trace.status} />
-        <span className="sidebar-row-title truncate" title={trace.title}>
-          {trace.title}
-        </span>
-        <span className="sidebar-row-details row">
-          <span className="numeric" title={fullTime(trace)}>
-            {shortTime(trace)}
-          </span>
-          {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
-          {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
-          {trace.fork && <GitFork aria-label="A fork" />}
-          <span className="spacer" />
-          <FindingCounts trace={trace} />
-          <SourceBadge trace={trace} />
-        </span>
         {trace.match && <Snippet {...trace.match} />}
-      </button>
+      </SidebarRow>
       <TraceMenu trace={trace} onRename={() => setRenaming(true)} />
     </>
   );

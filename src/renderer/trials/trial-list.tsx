@@ -8,6 +8,7 @@ import { Pending } from '../inspector/panel.tsx';
 import { navigate, useView } from '../state/view.ts';
 import { fullTime, shortTime } from '../traces/when.ts';
 import { EmptyState } from '../ui/display.tsx';
+import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
 
 const PAGE_SIZE = 25;
@@ -37,27 +38,26 @@ function TrialRow({ trial }: { trial: Experiment }) {
   const time = { startedAt, addedAt: startedAt };
   return (
     <li>
-      <button
-        type="button"
-        className="sidebar-row"
-        aria-current={isOpen}
-        onClick={() => isOpen || navigate({ page: 'trials', experiment: id })}
-      >
-        {status === 'done' ? (
-          <FlaskConical className="faint" aria-hidden />
-        ) : (
-          <StatusIcon status={status === 'running' ? status : EARLY_ENDS[status]} />
-        )}
-        <span className="sidebar-row-title truncate" title={title}>
-          {title}
-        </span>
-        <span className="sidebar-row-details trial-row-details row numeric">
-          <span className="spacer truncate" title={fullTime(time)}>
-            <span className="muted">{summaryOf(trial)}</span> · {shortTime(time)}
-          </span>
-          {outcome?.arms.length === 2 && <Verdict outcome={outcome} />}
-        </span>
-      </button>
+      <SidebarRow
+        icon={
+          status === 'done' ? (
+            <FlaskConical aria-hidden />
+          ) : (
+            <StatusIcon status={status === 'running' ? status : EARLY_ENDS[status]} />
+          )
+        }
+        title={title}
+        details={
+          <>
+            <span className="spacer truncate" title={fullTime(time)}>
+              <span className="muted">{summaryOf(trial)}</span> · {shortTime(time)}
+            </span>
+            {outcome?.arms.length === 2 && <Verdict outcome={outcome} />}
+          </>
+        }
+        isOpen={isOpen}
+        onOpen={() => navigate({ page: 'trials', experiment: id })}
+      />
     </li>
   );
 }

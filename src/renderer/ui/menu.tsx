@@ -11,7 +11,13 @@ export interface MenuItem {
   onSelect: () => void;
 }
 
-export function Menu({ label, items }: { label: string; items: readonly MenuItem[] }) {
+interface MenuProps {
+  label: string;
+  icon?: LucideIcon | undefined;
+  items: readonly MenuItem[];
+}
+
+export function Menu({ label, icon: Icon = Ellipsis, items }: MenuProps) {
   // An item acts once the menu has given the focus back, so that what it opens can take it.
   const chosen = useRef<MenuItem | null>(null);
   function act() {
@@ -21,7 +27,7 @@ export function Menu({ label, items }: { label: string; items: readonly MenuItem
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger className="button icon-button" data-variant="quiet" aria-label={label}>
-        <Ellipsis aria-hidden />
+        <Icon aria-hidden />
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content

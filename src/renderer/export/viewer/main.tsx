@@ -4,6 +4,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { createRoot } from 'react-dom/client';
 import { TRACE_ELEMENT_ID } from '../../../shared/export/viewer-data.ts';
+import { followKeyboard } from '../../commands/keyboard.ts';
 import { queryClient } from '../../data/core-source.ts';
 import { TraceSourceContext } from '../../data/trace-source.ts';
 import { followTheme } from '../../state/theme.ts';
@@ -16,6 +17,7 @@ import { Viewer } from './viewer.tsx';
 const root = createRoot(document.getElementById('root')!);
 followTheme();
 followAddress();
+followKeyboard();
 
 try {
   const text = document.getElementById(TRACE_ELEMENT_ID)?.textContent.trimStart() ?? '';

@@ -1,12 +1,12 @@
 import { Download, Moon, Sun } from 'lucide-react';
 import { fileStem } from '../../../shared/export/file-stem.ts';
 import { TRACE_FILE_EXTENSION } from '../../../shared/trace/trace-file.ts';
+import { useCommands } from '../../commands/use-commands.ts';
 import { ConversationPane } from '../../conversation/conversation-pane.tsx';
 import { saveFile } from '../../data/save-file.ts';
 import { FindingsPane, findingTotal } from '../../findings/findings-pane.tsx';
 import { GraphPane } from '../../graph/graph-pane.tsx';
 import { InspectorPane } from '../../inspector/inspector-pane.tsx';
-import { useKeys } from '../../playback/use-keys.ts';
 import type { PaneProps } from '../../state/pane.ts';
 import { useTheme, useThemeChoice } from '../../state/theme.ts';
 import { selectStep, useView } from '../../state/view.ts';
@@ -94,11 +94,11 @@ export function Viewer(props: ViewerProps) {
   const pane = { trace: props.file.trace, steps: props.file.steps };
   const step = useView((view) => view.step);
   useAutomaticSelection(pane);
-  useKeys({
-    1: () => showView('graph'),
-    2: () => showView('conversation'),
-    3: () => showView('findings'),
-    Escape: () => selectStep(null),
+  useCommands({
+    'view.graph': () => showView('graph'),
+    'view.conversation': () => showView('conversation'),
+    'view.findings': () => showView('findings'),
+    'step.clear': () => selectStep(null),
   });
   const inspector = (
     <Boundary resetKey={step}>
