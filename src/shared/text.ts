@@ -35,3 +35,10 @@ export function formatCount(count: number): string {
 export function formatTokens(count: number, estimated = false): string {
   return `${estimated ? '≈' : ''}${formatCount(count)} ${count === 1 ? 'token' : 'tokens'}`;
 }
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 999.5) return `${Math.round(bytes)} B`;
+  if (bytes < 999_950) return `${Number((bytes / 1000).toFixed(1))} kB`;
+  if (bytes < 999_950_000) return `${Number((bytes / 1_000_000).toFixed(1))} MB`;
+  return `${Number((bytes / 1_000_000_000).toFixed(1))} GB`;
+}

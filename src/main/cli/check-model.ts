@@ -16,6 +16,7 @@ import { readAgentFile } from '../agent/agent-file.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
 import { probeModel } from '../models/check/probe-model.ts';
 import { Variables } from '../secrets/variables.ts';
+import { withProgress } from './progress.ts';
 import { print, printable, printJson, styled, tell } from './terminal.ts';
 
 function probeLines({ probe, outcome, reply, detail }: ProbeResult): string[] {
@@ -34,7 +35,9 @@ export async function checkModel(path: string, { json }: { json?: boolean }): Pr
   try {
     for (const format of CHECKED_FORMATS) {
       tell(printable(`Trying ${label} with ${FORMATS[format].label}.`));
-      evidence[format] = await probeModel(resolved, format, new AbortController().signal);
+      evidence[format] = await withProgress('Waiting for the model', () =>
+        probeModel(resolved, format, new AbortController().signal),
+      );
     }
   } catch (error) {
     if (error instanceof InputError) throw error;

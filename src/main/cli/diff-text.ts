@@ -40,7 +40,9 @@ function section(title: string, changes: readonly Difference[], first?: Differen
 function figuresTable(diff: TraceDiff): string {
   return [{ label: '', before: 'before', after: 'after', change: null }, ...figureLines(diff)]
     .map(({ label, before, after, change }) => {
-      const cells = [before, after, change].map((cell) => (cell ?? '').padStart(12));
+      const cells = [before ?? 'unknown', after ?? 'unknown', change ?? ''].map((cell) =>
+        cell.padStart(12),
+      );
       return (label.padEnd(12) + cells.join('')).trimEnd();
     })
     .join('\n');

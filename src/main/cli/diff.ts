@@ -4,6 +4,7 @@ import { diffTraces } from '../compare/diff-traces.ts';
 import { dataFolder } from '../data-folder.ts';
 import { priceFilePath, readUserPrices } from '../prices/price-file.ts';
 import { diffText } from './diff-text.ts';
+import { withProgress } from './progress.ts';
 import { print, printable, printJson, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
@@ -20,7 +21,7 @@ export function diff(prefixes: Both<string>, { exitCode, json }: DiffOptions): P
     };
     const prices = await readUserPrices(priceFilePath(dataFolder()));
     if (prices.problem) tell(printable(`loopscope: costs are left blank. ${prices.problem}`));
-    const found = await diffTraces(store, ids, prices);
+    const found = await withProgress('Comparing', () => diffTraces(store, ids, prices));
     const { same, before, after } = found;
     const row = found.rows[found.divergence ?? -1];
     const [changes, setup] = [found.changes, found.setup].map((list) =>

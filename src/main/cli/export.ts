@@ -5,6 +5,7 @@ import type { ExportSource } from '../exporters/exporter.ts';
 import { surveyTrace } from '../exporters/redaction/survey.ts';
 import { openSource } from '../exporters/source.ts';
 import { writeTextFile } from '../files/text-file.ts';
+import { withProgress } from './progress.ts';
 import { print, printable, printJson, styled, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
@@ -32,10 +33,12 @@ function checkUsage({ output, to, header, preview, json }: ExportOptions): void 
 async function deliver(source: ExportSource, options: ExportOptions) {
   const { output = '-', as, call, to, header: headers = [] } = options;
   if (to !== undefined) {
-    const message = await sendExport(source, as, { url: to, headers });
+    const message = await withProgress('Sending', () =>
+      sendExport(source, as, { url: to, headers }),
+    );
     return { fields: { sent: message }, message };
   }
-  const { text } = await writeExport(source, as, call);
+  const { text } = await withProgress('Exporting', () => writeExport(source, as, call));
   if (output === '-') {
     process.stdout.write(process.stdout.isTTY ? printable(text) : text);
     return { fields: {} };
@@ -57,9 +60,11 @@ export function exportTrace(prefix: string, options: ExportOptions): Promise<voi
   const redacts = options.redact || patterns.length > 0;
   return withStore(async (store) => {
     const { id } = await store.getByPrefix(prefix);
-    const { source, preview } = options.preview
-      ? { source: null, preview: (await surveyTrace(store, id, { patterns })).preview }
-      : await openSource(store, id, redacts ? { patterns } : undefined);
+    const { source, preview } = await withProgress('Reading the trace', async () =>
+      options.preview
+        ? { source: null, preview: (await surveyTrace(store, id, { patterns })).preview }
+        : await openSource(store, id, redacts ? { patterns } : undefined),
+    );
     const delivered = source && (await deliver(source, options));
     for (const pattern of preview?.unmatched ?? []) tell(printable(`Nothing matches ${pattern}`));
     if (json) return printJson({ id, ...delivered?.fields, redacted: preview });

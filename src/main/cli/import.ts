@@ -1,10 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
+import { basename } from 'node:path';
 import { InputError } from '../../shared/errors.ts';
-import {
-  describeImported,
-  type ImportOutcome,
-  type ImportProgress,
-} from '../../shared/import/outcome.ts';
+import { describeImported, type ImportOutcome } from '../../shared/import/outcome.ts';
 import { plural } from '../../shared/text.ts';
 import { dataFolder } from '../data-folder.ts';
 import { fileProblem } from '../files/text-file.ts';
@@ -12,10 +9,10 @@ import { importSource } from '../importers/import-source.ts';
 import { openSource } from '../importers/source.ts';
 import { TraceSaver } from '../importers/trace-saver.ts';
 import { explainDatabaseError } from '../store/database.ts';
+import { startProgress } from './progress.ts';
 import { print, printable, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
-const BAR_WIDTH = 24;
 const STANDARD_INPUT = 0;
 
 interface Imported {
@@ -23,16 +20,6 @@ interface Imported {
   /** Those that were not refused. */
   files: (Omit<ImportOutcome, 'traces'> & { file: string; traces: string[] })[];
   isComplete: boolean;
-}
-
-function rewriteLine(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\u001B[K${text}`);
-}
-
-export function progressLine({ fraction, traces }: ImportProgress): string {
-  if (fraction === null) return plural(traces, 'trace');
-  const bar = '█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
-  return `${bar} ${String(Math.floor(fraction * 100)).padStart(3)}%  ${plural(traces, 'trace')}`;
 }
 
 function openFile(path: string): number {
@@ -45,11 +32,14 @@ function openFile(path: string): number {
 
 function importFile(path: string, saver: TraceSaver): ImportOutcome {
   const descriptor = path === '-' ? STANDARD_INPUT : openFile(path);
+  const progress = startProgress(`Importing ${basename(path)}`);
   try {
     const source = openSource(descriptor, path === '-' ? 'Standard input' : path);
-    return importSource(source, saver, (progress) => rewriteLine(progressLine(progress)));
+    return importSource(source, saver, ({ fraction, traces }) =>
+      progress.update(plural(traces, 'trace'), fraction),
+    );
   } finally {
-    rewriteLine('');
+    progress.end();
     if (path !== '-') closeSync(descriptor);
   }
 }

@@ -10,6 +10,7 @@ import { REPLAY_EVENT_TYPES } from '../replay/recorded-run.ts';
 import { replay } from '../replay/replay.ts';
 import { Variables } from '../secrets/variables.ts';
 import { parseTraceBytes } from '../store/transfer.ts';
+import { withProgress } from './progress.ts';
 import { print, printable, printJson, styled } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
@@ -48,7 +49,9 @@ export async function replayTrace(source: string, options: ReplayOptions): Promi
   const recording = await readRecording(source);
   const present =
     options.agent === undefined ? null : await readPresentAgent(options.agent, new Variables());
-  const { result, events } = await replay(recording.events, present);
+  const { result, events } = await withProgress('Replaying', () =>
+    replay(recording.events, present),
+  );
   const { divergence, matchedCalls } = result;
   if (divergence) process.exitCode = 1;
 

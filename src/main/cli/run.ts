@@ -1,7 +1,7 @@
 import type { ApproveMode, FormatId } from '../../shared/agent/agent.ts';
 import { InputError } from '../../shared/errors.ts';
 import { takeTurns } from '../../shared/in-turn.ts';
-import { isOpen } from '../../shared/trace/step.ts';
+import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
 import { planRun, type RunPlan } from '../agent/run-plan.ts';
 import { createTrace, Session, type Opening } from '../agent/session.ts';
@@ -9,6 +9,7 @@ import { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import { askInTerminal } from './ask-in-terminal.ts';
 import { findingLine, runFindings, stepLines, totalsLine } from './print-trace.ts';
+import { startProgress, type Progress } from './progress.ts';
 import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
@@ -21,17 +22,36 @@ export interface RunOptions {
 }
 
 /** Steps are read back from the store, so that nothing is shown before it is committed. */
-function stepPrinter(store: Store, id: string, earlierSeq: number): () => Promise<void> {
+function stepPrinter(store: Store, id: string, earlierSeq: number) {
   const printed = new Set<string>();
+  const open = new Map<string, Step>();
   let afterSeq = earlierSeq;
-  return async () => {
+  let waiting: { step: string; progress: Progress } | undefined;
+
+  function stopWaiting(): void {
+    waiting?.progress.end();
+    waiting = undefined;
+  }
+
+  function showWait(step: Step | undefined): void {
+    if (step?.id === waiting?.step) return;
+    stopWaiting();
+    if (step) waiting = { step: step.id, progress: startProgress(`… ${step.kind} ${step.label}`) };
+  }
+
+  async function printSteps(): Promise<void> {
     for (const step of await store.changedSteps({ id, afterSeq, limit: MAX_PAGE_SIZE })) {
       afterSeq = step.lastSeq;
+      if (isOpen(step)) open.set(step.id, step);
+      else open.delete(step.id);
       if (isOpen(step) || printed.has(step.id)) continue;
       printed.add(step.id);
       tell(stepLines(step, process.stderr));
     }
-  };
+    showWait([...open.values()].at(-1));
+  }
+
+  return { printSteps, stopWaiting };
 }
 
 interface PreparedRun {
@@ -42,17 +62,20 @@ interface PreparedRun {
 
 async function runAndShow(store: Store, { id, plan, opening }: PreparedRun, signal: AbortSignal) {
   const session = new Session(store, id, plan);
-  const printSteps = stepPrinter(store, id, (await store.get(id)).lastSeq);
+  const { printSteps, stopWaiting } = stepPrinter(store, id, (await store.get(id)).lastSeq);
   const inTurn = takeTurns();
   // A failing store fails the run too, which reports it.
   const showProgress = () => inTurn(printSteps).catch(() => undefined);
-  const asking = askInTerminal(inTurn, () => session.committed().then(printSteps));
+  const asking = askInTerminal(inTurn, () =>
+    session.committed().then(printSteps).then(stopWaiting),
+  );
   const timer = setInterval(showProgress, PROGRESS_POLL_MS);
   try {
     await session.run(plan, opening, { ...asking, signal });
   } finally {
     clearInterval(timer);
     await showProgress();
+    stopWaiting();
     await session.close();
   }
 }

@@ -8,6 +8,7 @@ import { recordExperiment, type FinishedExperiment } from '../experiments/record
 import type { Sampler } from '../experiments/sampler.ts';
 import type { Store } from '../store/store.ts';
 import { findingLine } from './print-trace.ts';
+import { withProgress } from './progress.ts';
 import { stopRequested, styled, tell } from './terminal.ts';
 
 export function tellNotes(notes: readonly Note[]): void {
@@ -27,15 +28,10 @@ export async function sampleInTerminal(
   tellNotes(planCaveats(sampler.masker.value(plan)));
 
   let received = 0;
-  const rewriteLine = (text: string) => {
-    if (process.stderr.isTTY) process.stderr.write(`\r\u001B[K${text}`);
-  };
-  try {
+  return withProgress('Sampling', async (progress) => {
     const { finished } = await recordExperiment(store, sampler, signal, () =>
-      rewriteLine(`${++received} of ${requestCount(plan)}`),
+      progress.count(++received, requestCount(plan)),
     );
-    return await finished;
-  } finally {
-    rewriteLine('');
-  }
+    return finished;
+  });
 }

@@ -19,6 +19,7 @@ import {
 import { clip, formatTokens, plural } from '../../shared/text.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
 import { tellNotes } from './sampling-progress.ts';
+import { withProgress, type Progress } from './progress.ts';
 import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
 import { readEditsFile } from '../experiments/edits-file.ts';
 import { rewriteJsonText } from '../files/json-text.ts';
@@ -69,18 +70,16 @@ async function addToEditsFile(path: string, added: Edits): Promise<void> {
   await writeTextFile(path, rewriteJsonText(text, edits, mergeEdits(edits, added)));
 }
 
-function progressPrinter(): (state: Suggestion) => void {
+function progressPrinter(progress: Progress): (state: Suggestion) => void {
   let told = 0;
   return (state) => {
-    const { isTTY } = process.stderr;
-    if (isTTY) process.stderr.write('\r\u001B[K');
     for (const each of state.candidates.slice(told)) {
       if (!each.score && !each.rejection) break;
       tell(printable(`Round ${each.round}: ${clip(each.text, 160)}\n  ${candidateResult(each)}`));
       told++;
     }
-    if (isTTY && state.status === 'running') {
-      process.stderr.write(`${summaryOf(state)} (${plural(requestsSent(state), 'request')})`);
+    if (state.status === 'running') {
+      progress.update(`${summaryOf(state)} (${plural(requestsSent(state), 'request')})`);
     }
   };
 }
@@ -125,7 +124,9 @@ export async function suggest(suitePath: string, options: SuggestOptions): Promi
     return;
   }
 
-  const result = await suggester.run(stopRequested(), progressPrinter());
+  const result = await withProgress('Searching', (progress) =>
+    suggester.run(stopRequested(), progressPrinter(progress)),
+  );
   tellNotes(result.caveats.slice(caveats.length));
   const outcome = outcomeOfSearch(result);
   const edits =

@@ -24,12 +24,23 @@ export function styled(
   return styleText(style, printable(text), { stream });
 }
 
+let hasStatusLine = false;
+
+/** Draws a line at the terminal's foot, which the next output replaces. */
+export function setStatusLine(text: string): void {
+  if (text === '' && !hasStatusLine) return;
+  hasStatusLine = text !== '';
+  process.stderr.write(`\r\u001B[K${text}`);
+}
+
 export function print(line: string): void {
+  setStatusLine('');
   process.stdout.write(`${line}\n`);
 }
 
 /** Progress and messages, which stay out of the way of `--json`. */
 export function tell(line: string): void {
+  setStatusLine('');
   process.stderr.write(`${line}\n`);
 }
 

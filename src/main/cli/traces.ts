@@ -7,6 +7,7 @@ import { severitySchema } from '../../shared/trace/decision.ts';
 import { eventsOfType } from '../../shared/trace/event.ts';
 import type { Store } from '../store/store.ts';
 import { listingLines, traceText } from './print-trace.ts';
+import { withProgress } from './progress.ts';
 import { print, printable, printJson, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
@@ -79,7 +80,12 @@ export function show(
 export function reindex(): Promise<void> {
   return withStore(async (store) => {
     const traces = await store.list({ limit: Number.MAX_SAFE_INTEGER, offset: 0 });
-    for (const { id } of traces) await store.rebuild(id);
+    await withProgress('Rebuilding', async (progress) => {
+      for (const [index, { id }] of traces.entries()) {
+        progress.count(index, traces.length);
+        await store.rebuild(id);
+      }
+    });
     tell(`Rebuilt ${plural(traces.length, 'trace')}.`);
   });
 }

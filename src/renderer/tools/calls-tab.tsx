@@ -1,3 +1,4 @@
+import { formatBytes } from '../../shared/text.ts';
 import { Wrench } from 'lucide-react';
 import { useState } from 'react';
 import type { ToolCallListing } from '../../shared/catalogue/entries.ts';
@@ -9,7 +10,7 @@ import { StatusIcon } from '../ui/step-icons.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { useToolCalls, useVersions } from './catalogue-queries.ts';
 import { numbered } from './comparison.ts';
-import { formatBytes, formatCallTime } from './figures.ts';
+import { formatCallTime } from './figures.ts';
 import type { ToolRow } from './tool-rows.ts';
 import { showStep } from './use-tools.ts';
 

@@ -5,12 +5,6 @@ import type { Step } from '../../shared/trace/step.ts';
 export const serverLabel = (server: string): string =>
   server === UNKNOWN_SERVER ? 'Unknown server' : server;
 
-export function formatBytes(bytes: number): string {
-  if (bytes < 999.5) return `${Math.round(bytes)} B`;
-  if (bytes < 999_950) return `${Number((bytes / 1000).toFixed(1))} kB`;
-  return `${Number((bytes / 1_000_000).toFixed(1))} MB`;
-}
-
 /** Rounding never turns some into none or all. */
 export function formatRate(rate: number): string {
   if (rate > 0 && rate < 0.005) return '<1%';

@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { plural } from '../../shared/text.ts';
+import { formatBytes, plural } from '../../shared/text.ts';
 import { distinctName } from '../../shared/namesakes.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
 import { ToolBadges } from '../content/tool-badges.tsx';
@@ -18,7 +18,7 @@ import { CallsTab } from './calls-tab.tsx';
 import { ConnectButtons, useConnections } from './connection.tsx';
 import { DefinitionTab } from './definition-tab.tsx';
 import { EditTab } from './edit-tab.tsx';
-import { formatBytes, formatRate, serverLabel } from './figures.ts';
+import { formatRate, serverLabel } from './figures.ts';
 import { HistoryTab } from './history-tab.tsx';
 import { Notices } from './notices.tsx';
 import { ToolMarks } from './tool-marks.tsx';

@@ -4,18 +4,12 @@ import { create } from 'zustand';
 import { TOKEN_COUNT_NOTE } from '../../shared/agent/token-count.ts';
 import type { LintFinding } from '../../shared/lint/finding.ts';
 import { countsInWords, SEVERITIES } from '../../shared/lint/wording.ts';
-import { clip, formatCount } from '../../shared/text.ts';
+import { clip, formatBytes, formatCount } from '../../shared/text.ts';
 import { hintsOf } from '../../shared/trace/tool.ts';
 import { TextButton } from '../content/fold.tsx';
 import { ToolBadges } from '../content/tool-badges.tsx';
 import { Badge, SEVERITY_TONES } from '../ui/display.tsx';
-import {
-  ERROR_RATE_NOTE,
-  formatBytes,
-  formatRate,
-  RESULT_SIZE_NOTE,
-  serverLabel,
-} from './figures.ts';
+import { ERROR_RATE_NOTE, formatRate, RESULT_SIZE_NOTE, serverLabel } from './figures.ts';
 import { ToolMarks } from './tool-marks.tsx';
 import { errorRate, type ToolRow } from './tool-rows.ts';
 import { showTool } from './use-tools.ts';

@@ -1,8 +1,9 @@
-import type { ForkOptions, ResumeOptions } from './continue-run.ts';
-import { approveOption, formatOption, wholeNumber, type AddCommand } from './define-command.ts';
-import type { ReplayOptions } from './replay.ts';
+import type { ForkOptions, ResumeOptions } from '../continue-run.ts';
+import type { ReplayOptions } from '../replay.ts';
+import type { AddCommand } from './add-command.ts';
+import { approveOption, formatOption, wholeNumber } from './options.ts';
 
-export function addDebugCommands(command: AddCommand): void {
+export function addDebuggingCommands(command: AddCommand): void {
   command(
     'replay <id-or-file>',
     'run the loop against a recording, with no network, key or tool',
@@ -11,7 +12,7 @@ export function addDebugCommands(command: AddCommand): void {
     .option('--agent <file>', "use this agent's present prompt and tool list")
     .option('--json', 'print the report, with the divergence')
     .action(async (source: string, options: ReplayOptions) => {
-      const { replayTrace } = await import('./replay.ts');
+      const { replayTrace } = await import('../replay.ts');
       await replayTrace(source, options);
     });
 
@@ -29,7 +30,7 @@ export function addDebugCommands(command: AddCommand): void {
     .addOption(approveOption().default('safe'))
     .option('--json', 'print the report')
     .action(async (id: string, options: ForkOptions) => {
-      const { fork } = await import('./continue-run.ts');
+      const { fork } = await import('../continue-run.ts');
       await fork(id, options);
     });
 
@@ -41,7 +42,7 @@ export function addDebugCommands(command: AddCommand): void {
     .addOption(approveOption())
     .option('--json', 'print the report')
     .action(async (id: string, options: ResumeOptions) => {
-      const { resume } = await import('./continue-run.ts');
+      const { resume } = await import('../continue-run.ts');
       await resume(id, options);
     });
 }
