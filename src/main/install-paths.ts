@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 export const CORE_ENTRIES = {
   cli: 'src/main/cli/main.ts',
   server: 'src/main/server/start.ts',
+  'analysis-worker': 'src/main/analysis/worker.ts',
   'import-worker': 'src/main/importers/worker.ts',
   'otlp-worker': 'src/main/otlp/worker.ts',
   'script-worker': 'src/main/tool-files/script/worker-entry.ts',

@@ -1,19 +1,21 @@
 import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { ApprovalAnswer } from '../../shared/trace/event.ts';
-import { Debugger } from '../debug/debugger.ts';
-import { planFollowUp, planResume } from '../debug/plan-continuation.ts';
-import { startFork, type ForkChoices } from '../debug/start-fork.ts';
+import type { Debugger } from '../debug/debugger.ts';
+import type { ForkChoices } from '../debug/start-fork.ts';
 import type { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import { OpenQuestions } from '../tools/asks/open-questions.ts';
 import type { AskUser } from './approval-gate.ts';
 import type { Conversation } from './conversation.ts';
-import { planRun, type RunPlan } from './run-plan.ts';
-import { createTrace, Session, type Opening } from './session.ts';
+import type { RunPlan } from './run-plan.ts';
+import type { Opening, Session } from './session.ts';
 
 const IDLE_SESSION_MS = 10 * 60_000;
 const MAX_IDLE_SESSIONS = 3;
+
+const loadEngine = () => import('./run-engine.ts');
+type Engine = Awaited<ReturnType<typeof loadEngine>>;
 
 interface ActiveRun {
   cancel: AbortController;
@@ -50,27 +52,31 @@ export class Runs {
     paused,
     ...choices
   }: CallArguments<'runs.start'>): Promise<string> {
-    const plan = await planRun(choices, this.#variables);
-    const id = await createTrace(this.#store, plan, prompt, rerunOf ?? null);
-    this.#launch(id, plan, { cause: 'message', prompt }, paused);
+    const engine = await loadEngine();
+    const plan = await engine.planRun(choices, this.#variables);
+    const id = await engine.createTrace(this.#store, plan, prompt, rerunOf ?? null);
+    this.#launch(engine, id, plan, { cause: 'message', prompt }, paused);
     return id;
   }
 
   async followUp(id: string, prompt: string): Promise<void> {
-    const plan = await planFollowUp(this.#store, id, this.#variables);
+    const engine = await loadEngine();
+    const plan = await engine.planFollowUp(this.#store, id, this.#variables);
     await this.#claim(id);
-    this.#launch(id, plan, { cause: 'message', prompt });
+    this.#launch(engine, id, plan, { cause: 'message', prompt });
   }
 
   async resume(id: string, paused = false): Promise<void> {
-    const plan = await planResume(this.#store, id, this.#variables);
+    const engine = await loadEngine();
+    const plan = await engine.planResume(this.#store, id, this.#variables);
     await this.#claim(id);
-    this.#launch(id, plan, { cause: 'resume' }, paused);
+    this.#launch(engine, id, plan, { cause: 'resume' }, paused);
   }
 
   async fork(choices: ForkChoices, paused = false): Promise<string> {
-    const { id, plan, opening } = await startFork(this.#store, choices, this.#variables);
-    this.#launch(id, plan, opening, paused);
+    const engine = await loadEngine();
+    const { id, plan, opening } = await engine.startFork(this.#store, choices, this.#variables);
+    this.#launch(engine, id, plan, opening, paused);
     return id;
   }
 
@@ -116,7 +122,7 @@ export class Runs {
     await this.#active.get(id)?.finished;
   }
 
-  #launch(id: string, plan: RunPlan, opening: Opening, paused = false): void {
+  #launch(engine: Engine, id: string, plan: RunPlan, opening: Opening, paused = false): void {
     const cancel = new AbortController();
     const questions: ActiveRun['questions'] = new Map();
     const ask: AskUser = ({ step }, lapsed) =>
@@ -126,8 +132,8 @@ export class Runs {
       });
 
     const kept = this.#takeIdle(id);
-    const session = kept?.canRun(plan) ? kept : new Session(this.#store, id, plan);
-    const debug = new Debugger(this.#store, id, session);
+    const session = kept?.canRun(plan) ? kept : new engine.Session(this.#store, id, plan);
+    const debug = new engine.Debugger(this.#store, id, session);
     if (paused) debug.pause();
     const stops = (conversation: Conversation) => debug.stopsFor(conversation);
     const controls = { ask, askForServer: this.questions.ask, signal: cancel.signal, stops };

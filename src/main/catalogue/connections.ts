@@ -10,10 +10,9 @@ import { resolveAgent } from '../agent/resolve-agent.ts';
 import type { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import type { AskForServer } from '../tools/asks/host.ts';
-import { samplingModel } from '../tools/asks/sampling-model.ts';
 import type { Browser } from '../tools/browse.ts';
 import { Journal } from './journal.ts';
-import { ConnectedServer, type ActiveCall, type ServerOptions } from './connected-server.ts';
+import type { ActiveCall, ConnectedServer, ServerOptions } from './connected-server.ts';
 
 interface Slot {
   agentPath: string;
@@ -113,6 +112,7 @@ export class Connections {
   }
 
   async call(request: CallArguments<'catalogue.call'>, ask: AskForServer): Promise<string> {
+    const { samplingModel } = await import('../tools/asks/sampling-model.ts');
     const file = await readAgentFile(request.agentPath);
     const server = this.#connected({ agentPath: file.path, server: request.server });
     if (!server) {
@@ -170,6 +170,7 @@ export class Connections {
   }
 
   async #open(slot: Slot, file: AgentFile): Promise<void> {
+    const { ConnectedServer } = await import('./connected-server.ts');
     // It may have been disconnected while it waited.
     if (!this.#slots.includes(slot)) return;
     try {

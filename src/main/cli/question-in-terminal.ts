@@ -4,7 +4,7 @@ import { jsonOrNothing, type JsonObject } from '../../shared/json.ts';
 import { plural } from '../../shared/text.ts';
 import { textOf } from '../../shared/trace/message.ts';
 import type { OpenQuestion } from '../tools/asks/host.ts';
-import { formFaults } from '../tools/asks/open-questions.ts';
+import { formFaults } from '../tools/asks/form-faults.ts';
 import { printable } from './terminal.ts';
 
 export interface Dialogue {

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import openInBrowser from 'open';
 import type { Upstream } from '../../shared/proxy/settings.ts';
 import { findRunningCore, type CoreAddress } from '../server/address.ts';
 import { callCore } from './call-core.ts';
@@ -26,6 +25,7 @@ async function announce(
     tell(`${origin}/proxy/${name} forwards to ${upstream}`);
   }
   if (!options.open) return;
+  const { default: openInBrowser } = await import('open');
   await openInBrowser(url).catch(() =>
     tell('No browser could be opened. Open that address yourself.'),
   );

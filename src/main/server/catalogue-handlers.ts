@@ -1,5 +1,4 @@
 import type { CATALOGUE_CALLS } from '../../shared/api/catalogue-calls.ts';
-import { validateArguments } from '../agent/validate-arguments.ts';
 import { keepEdits } from '../catalogue/agent-tools.ts';
 import type { Connections } from '../catalogue/connections.ts';
 import type { HandlersOf, Services } from './services.ts';
@@ -29,7 +28,10 @@ export function catalogueHandlers(
       return connections.connect(agentPath);
     },
     'catalogue.disconnect': ({ agentPath }) => connections.disconnect(agentPath),
-    'catalogue.checkArguments': async (input) => validateArguments(input.schema, input.arguments),
+    async 'catalogue.checkArguments'(input) {
+      const { validateArguments } = await import('../agent/validate-arguments.ts');
+      return validateArguments(input.schema, input.arguments);
+    },
     'catalogue.call': async (request) => ({
       id: await connections.call(request, services.runs.questions.ask),
     }),

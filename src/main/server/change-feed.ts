@@ -15,6 +15,7 @@ export class ChangeFeed {
   #cursor: number;
   #polls = 0;
   #isPolling = false;
+  #orphanCheck: Promise<void> | undefined;
 
   constructor(store: Store, cursor: number) {
     this.#store = store;
@@ -34,9 +35,16 @@ export class ChangeFeed {
     setTimeout(() => void this.#poll(), POLL_MS).unref();
   }
 
+  /** The writer may be busy, and news does not wait for it. */
+  async #checkOrphans(): Promise<void> {
+    this.#orphanCheck ??= this.#store.interruptOrphans().catch(() => undefined);
+    await this.#orphanCheck;
+    this.#orphanCheck = undefined;
+  }
+
   async #poll(): Promise<void> {
     try {
-      if (this.#polls++ % POLLS_PER_ORPHAN_CHECK === 0) await this.#store.interruptOrphans();
+      if (this.#polls++ % POLLS_PER_ORPHAN_CHECK === 0) void this.#checkOrphans();
       const { cursor, ids } = await this.#store.changesAfter(this.#cursor);
       this.#cursor = cursor;
       if (ids.length > 0) for (const listener of this.#listeners) listener(ids);

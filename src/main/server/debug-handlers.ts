@@ -1,13 +1,12 @@
 import type { DEBUG_CALLS } from '../../shared/api/debug-calls.ts';
-import { loadConversation } from '../agent/load-conversation.ts';
-import { editableState } from '../debug/interventions.ts';
-import { loadForkPoint } from '../debug/start-fork.ts';
-import { readPresentAgent } from '../replay/present-agent.ts';
-import { REPLAY_EVENT_TYPES } from '../replay/recorded-run.ts';
-import { replay } from '../replay/replay.ts';
+import type { Analyses } from '../analysis/analyses.ts';
+import type { ReplayRequest } from '../analysis/replay-handlers.ts';
 import type { HandlersOf, Services } from './services.ts';
 
-export function debugHandlers(services: Services): HandlersOf<typeof DEBUG_CALLS> {
+export function debugHandlers(
+  services: Services,
+  analyses: Analyses,
+): HandlersOf<typeof DEBUG_CALLS> {
   const { store, runs, variables } = services;
   return {
     'breakpoints.get': () => store.breakpoints(),
@@ -18,6 +17,8 @@ export function debugHandlers(services: Services): HandlersOf<typeof DEBUG_CALLS
       runs.debuggerOf(id).continue(step, action, interventions),
     'runs.resume': ({ id, paused }) => runs.resume(id, paused),
     async 'runs.state'({ id, forkAt }) {
+      const { editableState, loadConversation, loadForkPoint } =
+        await import('../agent/run-engine.ts');
       const { conversation, tools } = await (forkAt === undefined
         ? loadConversation(store, id)
         : loadForkPoint(store, id, forkAt, true));
@@ -27,9 +28,9 @@ export function debugHandlers(services: Services): HandlersOf<typeof DEBUG_CALLS
     'traces.forks': ({ id }) => store.forksOf(id),
 
     async 'traces.replay'({ id, agentPath }) {
+      const { readPresentAgent } = await import('../replay/present-agent.ts');
       const present = agentPath === undefined ? null : await readPresentAgent(agentPath, variables);
-      return (await replay(await store.events(id, { types: [...REPLAY_EVENT_TYPES] }), present))
-        .result;
+      return analyses.ask('replay', 'traces.replay', { id, present } satisfies ReplayRequest);
     },
   };
 }

@@ -1,25 +1,26 @@
 import { dirname } from 'node:path';
+import { COMPARE_CALLS, PRICE_CALLS } from '../../shared/api/compare-calls.ts';
 import type { CALLS } from '../../shared/api/contract.ts';
+import { EXPORT_CALLS } from '../../shared/api/export-calls.ts';
+import { EXPERIMENT_CALLS } from '../../shared/api/experiment-calls.ts';
+import { MODEL_CALLS } from '../../shared/api/model-calls.ts';
+import { SERVER_IMPORT_CALLS } from '../../shared/api/server-import-calls.ts';
+import { SIGN_IN_CALLS } from '../../shared/api/sign-in-calls.ts';
+import { SUGGESTION_CALLS } from '../../shared/api/suggestion-calls.ts';
+import { SUITE_CALLS } from '../../shared/api/suite-calls.ts';
+import { TOOL_FILE_CALLS } from '../../shared/api/tool-file-calls.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
+import { Analyses } from '../analysis/analyses.ts';
 import { withEditsKept } from '../catalogue/agent-tools.ts';
 import { Connections } from '../catalogue/connections.ts';
-import { checkServer } from '../tools/check-server.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
-import { compareHandlers } from './compare-handlers.ts';
 import { debugHandlers } from './debug-handlers.ts';
-import { experimentHandlers } from './experiment-handlers.ts';
 import { keyHandlers } from './key-handlers.ts';
-import { modelHandlers } from './model-handlers.ts';
-import { exportHandlers } from './export-handlers.ts';
+import { lazyHandlers } from './lazy-handlers.ts';
 import { proxyHandlers } from './proxy-handlers.ts';
-import { serverImportHandlers } from './server-import-handlers.ts';
-import { signInHandlers } from './sign-in-handlers.ts';
 import { serverHandlers } from './server-handlers.ts';
-import { suggestionHandlers } from './suggestion-handlers.ts';
-import { suiteHandlers } from './suite-handlers.ts';
 import { addSamples } from './samples.ts';
 import { refuseMasked, type HandlersOf, type Services } from './services.ts';
-import { toolFileHandlers } from '../tool-files/handlers.ts';
 
 export type Handlers = HandlersOf<typeof CALLS>;
 
@@ -27,21 +28,40 @@ export function createHandlers(services: Services): Handlers {
   const { store, runs, agents, variables } = services;
   const connections = new Connections(store, variables);
   services.onClose(() => connections.close());
+  const analyses = new Analyses(services.home);
+  services.onClose(() => analyses.close());
   return {
     ...catalogueHandlers(services, connections),
-    ...debugHandlers(services),
-    ...compareHandlers(services),
-    ...experimentHandlers(services),
+    ...debugHandlers(services, analyses),
+    ...analyses.handlers('compare', COMPARE_CALLS),
+    ...analyses.handlers('export', EXPORT_CALLS),
+    ...lazyHandlers(EXPERIMENT_CALLS, async () =>
+      (await import('./experiment-handlers.ts')).experimentHandlers(services),
+    ),
     ...keyHandlers(services),
-    ...modelHandlers(services),
-    ...exportHandlers(services),
+    ...lazyHandlers(MODEL_CALLS, async () =>
+      (await import('./model-handlers.ts')).modelHandlers(services),
+    ),
+    ...lazyHandlers(PRICE_CALLS, async () =>
+      (await import('./price-handlers.ts')).priceHandlers(services),
+    ),
     ...proxyHandlers(services),
-    ...serverImportHandlers(services),
-    ...signInHandlers(services),
+    ...lazyHandlers(SERVER_IMPORT_CALLS, async () =>
+      (await import('./server-import-handlers.ts')).serverImportHandlers(services),
+    ),
+    ...lazyHandlers(SIGN_IN_CALLS, async () =>
+      (await import('./sign-in-handlers.ts')).signInHandlers(services),
+    ),
     ...serverHandlers(services, connections),
-    ...suggestionHandlers(services),
-    ...suiteHandlers(services),
-    ...toolFileHandlers(services, connections),
+    ...lazyHandlers(SUGGESTION_CALLS, async () =>
+      (await import('./suggestion-handlers.ts')).suggestionHandlers(services),
+    ),
+    ...lazyHandlers(SUITE_CALLS, async () =>
+      (await import('./suite-handlers.ts')).suiteHandlers(services),
+    ),
+    ...lazyHandlers(TOOL_FILE_CALLS, async () =>
+      (await import('../tool-files/handlers.ts')).toolFileHandlers(services, connections),
+    ),
 
     'traces.list': (query) => store.list(query),
     'traces.findingCodes': () => store.findingCodes(),
@@ -75,6 +95,7 @@ export function createHandlers(services: Services): Handlers {
       withEditsKept(services, () => agents.editTool(path, tool, edit), { key: tool, note }),
 
     async 'servers.check'({ name, server, agentPath }) {
+      const { checkServer } = await import('../tools/check-server.ts');
       const { agent, secrets } = resolveAgent(
         { model: { api: 'builtin' }, mcpServers: { [name]: server } },
         variables,

@@ -49,6 +49,12 @@ function dispatch<Name extends CallName>(
   return handlers[name](parseInput(name, body));
 }
 
+function bodyOf(output: unknown = {}): string | Uint8Array<ArrayBuffer> {
+  return output instanceof Uint8Array
+    ? (output as Uint8Array<ArrayBuffer>)
+    : JSON.stringify(output);
+}
+
 export function createRoutes({
   token,
   handlers,
@@ -89,9 +95,7 @@ export function createRoutes({
       const name = context.req.param('name');
       if (!isCallName(name)) return context.notFound();
       const output = await dispatch(handlers, name, await context.req.text());
-      return context.body(JSON.stringify(output === undefined ? {} : output), 200, {
-        'content-type': 'application/json',
-      });
+      return context.body(bodyOf(output), 200, { 'content-type': 'application/json' });
     },
   );
 

@@ -24,10 +24,11 @@ export interface Services {
 /** A call with nothing to tell may return nothing. */
 type Answer<Output> = Output extends Record<string, never> ? void : Output;
 
+/** A large answer is best made in a worker, and given as the bytes of its JSON. */
 export type HandlersOf<Calls extends Record<string, Call>> = {
   [Name in keyof Calls]: (
     input: z.output<Calls[Name]['input']>,
-  ) => Promise<Answer<z.output<Calls[Name]['output']>>>;
+  ) => Promise<Answer<z.output<Calls[Name]['output']>> | Uint8Array>;
 };
 
 /** A server's refusal often quotes the key that it refused. */

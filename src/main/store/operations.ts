@@ -41,9 +41,12 @@ import {
 } from './traces.ts';
 import { exportTrace, importTrace, newTraceId, parseTraceBytes } from './transfer.ts';
 
+export type Access = 'read' | 'write';
+
 /** All that can be asked of the store. Each operation is one transaction, and blocks. */
-export function openOperations(home: string) {
+export function openOperations(home: string, access: Access = 'write') {
   const db = openDatabase(home);
+  if (access === 'read') db.run('PRAGMA query_only = ON');
   const owners = new Owners(home);
 
   const reading = <Result>(id: string, work: (trace: TraceRow) => Result) =>

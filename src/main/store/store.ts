@@ -1,55 +1,55 @@
-import { Worker } from 'node:worker_threads';
-import { InputError } from '../../shared/errors.ts';
-import { entryPath } from '../install-paths.ts';
+import { Pool } from '../threads/pool.ts';
+import { Thread } from '../threads/thread.ts';
 import type { Operations } from './operations.ts';
-import type { StoreReply, StoreRequest } from './worker.ts';
+import { READS } from './reads.ts';
+import type { StoreSettings } from './worker.ts';
 
-/** The store's operations, run in a worker because SQLite blocks. */
+/**
+ * The store's operations, run in workers because SQLite blocks. Writes keep their order. A read
+ * sees every write that was answered before it was asked, and may overtake one that was not.
+ */
 export type Store = {
   [Name in keyof Operations]: (
     ...args: Parameters<Operations[Name]>
   ) => Promise<ReturnType<Operations[Name]>>;
 };
 
-export async function openStore(home: string): Promise<Store> {
-  const worker = new Worker(entryPath('store-worker'), { workerData: home, execArgv: [] });
-  const waiting: PromiseWithResolvers<unknown>[] = [];
-  let stopped: Error | undefined;
+const READERS = { size: 2, patienceMs: 30, idleMs: 15_000 };
 
-  function stop(reason: Error): void {
-    stopped ??= reason;
-    for (const request of waiting.splice(0)) request.reject(stopped);
-  }
-
-  worker.on('error', stop);
-  worker.on('exit', () => stop(new Error('The store is closed.')));
-  worker.on('message', (reply: StoreReply) => {
-    const request = waiting.shift();
-    if ('result' in reply) request?.resolve(reply.result);
-    else request?.reject(reply.isInputError ? new InputError(reply.error) : new Error(reply.error));
-  });
-
-  async function send(name: StoreRequest['name'], args: unknown[]): Promise<unknown> {
-    if (stopped) throw stopped;
-    worker.postMessage({ name, args } satisfies StoreRequest);
-    const request = Promise.withResolvers<unknown>();
-    waiting.push(request);
-    try {
-      return await request.promise;
-    } finally {
-      if (name === 'close') await worker.terminate();
-    }
-  }
-
-  try {
-    await send('interruptOrphans', []);
-  } catch (error) {
-    await worker.terminate();
-    throw error;
-  }
+export function storeOver(send: (name: keyof Operations, args: unknown[]) => Promise<unknown>) {
   return new Proxy({} as Store, {
-    // Without the exception for `then`, awaiting the store would call the worker.
-    get: (_target, name: StoreRequest['name'] | 'then') =>
+    // Without the exception for `then`, awaiting the store would be an operation.
+    get: (_target, name: keyof Operations | 'then') =>
       name === 'then' ? undefined : (...args: unknown[]) => send(name, args),
   });
+}
+
+/** One thread does everything, until reads have to wait for it. They then get threads of their own. */
+export async function openStore(home: string): Promise<Store> {
+  const threadFor = (access: StoreSettings['access']) =>
+    ({
+      entry: 'store-worker',
+      workerData: { home, access } satisfies StoreSettings,
+      whenEnded: 'The store is closed.',
+    }) as const;
+  const writer = new Thread(threadFor('write'));
+  try {
+    await writer.ask({ name: 'interruptOrphans', args: [] });
+  } catch (error) {
+    await writer.end();
+    throw error;
+  }
+  const greeting = { name: 'latestCursor', args: [] };
+  const readers = new Pool({ ...threadFor('read'), ...READERS, helper: writer, greeting });
+
+  async function close(): Promise<void> {
+    await readers.settled();
+    // The last connection to close empties the write-ahead log, which only the writer may do.
+    await readers.close();
+    await writer.ask({ name: 'close', args: [] }).finally(() => writer.end());
+  }
+
+  return storeOver((name, args) =>
+    name === 'close' ? close() : (READS.has(name) ? readers : writer).ask({ name, args }),
+  );
 }

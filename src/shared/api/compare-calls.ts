@@ -19,7 +19,9 @@ export const COMPARE_CALLS = {
   'traces.tokens': call(z.object({ id }), tokenSplitSchema),
   /** Null when there is no such trace. */
   'traces.cost': call(z.object({ id }), traceCostSchema.nullable()),
+};
 
+export const PRICE_CALLS = {
   /** With a `problem`, the file could not be read, and saving is refused. */
   'prices.list': call(
     nothing,

@@ -13,7 +13,7 @@ import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
 import { call, id, nothing, path } from './call.ts';
 import { CATALOGUE_CALLS } from './catalogue-calls.ts';
-import { COMPARE_CALLS } from './compare-calls.ts';
+import { COMPARE_CALLS, PRICE_CALLS } from './compare-calls.ts';
 import { DEBUG_CALLS } from './debug-calls.ts';
 import { EXPERIMENT_CALLS } from './experiment-calls.ts';
 import { KEY_CALLS } from './key-calls.ts';
@@ -141,6 +141,7 @@ export const CALLS = {
   ...KEY_CALLS,
   ...MODEL_CALLS,
   ...EXPORT_CALLS,
+  ...PRICE_CALLS,
   ...PROXY_CALLS,
   ...SERVER_IMPORT_CALLS,
   ...SIGN_IN_CALLS,

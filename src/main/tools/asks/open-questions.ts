@@ -1,20 +1,6 @@
-import { formFields, withDefaults } from '../../../shared/asks/form-fields.ts';
 import type { Answer, Question } from '../../../shared/asks/question.ts';
 import { InputError } from '../../../shared/errors.ts';
-import type { JsonObject } from '../../../shared/json.ts';
-import { validateArguments } from '../../agent/validate-arguments.ts';
 import type { AskForServer } from './host.ts';
-
-/** What is wrong with a form's values, by the labels that the user sees. */
-export function formFaults(schema: JsonObject, content: JsonObject | undefined) {
-  const labels = new Map(formFields(schema).map(({ name, label }) => [name, label]));
-  return validateArguments(schema, withDefaults(schema, content)).violations.map(
-    ({ path: [name = ''], message }) => ({
-      name: String(name),
-      message: `${labels.get(String(name)) ?? 'The form'} ${message}`,
-    }),
-  );
-}
 
 /** Servers' questions that wait for the app's user. They are kept here, so a reload loses none. */
 export class OpenQuestions {
@@ -27,7 +13,8 @@ export class OpenQuestions {
     });
 
   /** A form with faults stays open, and they are returned. */
-  answer(step: string, answer: Answer): ReturnType<typeof formFaults> {
+  async answer(step: string, answer: Answer) {
+    const { formFaults } = await import('./form-faults.ts');
     const open = this.#open.get(step);
     if (!open) throw new InputError('The server is no longer waiting for this answer.');
     const { question, resolve } = open;

@@ -74,7 +74,7 @@ describe.each([
     const { store, runs, start, script, settled, stepsOf, requests, replay, model } =
       await openWorkbench();
     const answer = async (id: string, action: 'accept' | 'decline') => {
-      runs.questions.answer((await settled(id))?.id ?? '', { action });
+      await runs.questions.answer((await settled(id))?.id ?? '', { action });
       await expect.poll(() => runs.activeIds(), { timeout: 20_000 }).toEqual([]);
     };
     script({ calls: [{ name: 'summarise' }] });

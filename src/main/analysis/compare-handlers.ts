@@ -2,13 +2,13 @@ import type { COMPARE_CALLS } from '../../shared/api/compare-calls.ts';
 import type { Difference } from '../../shared/compare/comparison.ts';
 import { narrowTexts } from '../../shared/compare/narrow-texts.ts';
 import { InputError } from '../../shared/errors.ts';
-import { takeTurns } from '../../shared/in-turn.ts';
 import { SPLIT_EVENT_TYPES, splitTokens } from '../../shared/tokens/split-tokens.ts';
 import { compareTraces, diffTraces } from '../compare/diff-traces.ts';
 import { createTokenCounter } from '../compare/token-counter.ts';
-import { priceFilePath, readUserPrices, saveUserPrices } from '../prices/price-file.ts';
+import { priceFilePath, readUserPrices } from '../prices/price-file.ts';
 import { traceCost } from '../prices/trace-cost.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { HandlersOf } from '../server/services.ts';
+import type { AnalysisServices } from './analyses.ts';
 
 const CHANGE_TEXT_LENGTH = 800;
 
@@ -18,10 +18,12 @@ function narrowed(change: Difference): Difference {
   return isCut ? { ...change, ...texts, isCut } : change;
 }
 
-export function compareHandlers({ home, store }: Services): HandlersOf<typeof COMPARE_CALLS> {
+export function compareHandlers({
+  home,
+  store,
+}: AnalysisServices): HandlersOf<typeof COMPARE_CALLS> {
   const path = priceFilePath(home);
   const count = createTokenCounter();
-  const inTurn = takeTurns();
   return {
     async 'traces.diff'(ids) {
       const diff = await diffTraces(store, ids, await readUserPrices(path));
@@ -38,7 +40,5 @@ export function compareHandlers({ home, store }: Services): HandlersOf<typeof CO
     'traces.cost': async ({ id }) =>
       (await store.find(id)) &&
       traceCost(store, id, await store.steps(id), await readUserPrices(path)),
-    'prices.list': async () => ({ path, ...(await readUserPrices(path)) }),
-    'prices.save': ({ overrides }) => inTurn(() => saveUserPrices(path, overrides)),
   };
 }

@@ -3,7 +3,8 @@ import { loadExporter, sendExport, writeExport } from '../exporters/export-trace
 import { surveyTrace } from '../exporters/redaction/survey.ts';
 import { EXPORTERS } from '../exporters/registry.ts';
 import { openSource } from '../exporters/source.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { HandlersOf } from '../server/services.ts';
+import type { AnalysisServices } from './analyses.ts';
 
 async function describeFormat(name: string) {
   const { label, hint, isOneCall = false, service } = await loadExporter(name);
@@ -11,7 +12,7 @@ async function describeFormat(name: string) {
   return { name, label, hint, isOneCall, service: about };
 }
 
-export function exportHandlers({ store }: Services): HandlersOf<typeof EXPORT_CALLS> {
+export function exportHandlers({ store }: AnalysisServices): HandlersOf<typeof EXPORT_CALLS> {
   return {
     'exports.formats': () => Promise.all([...EXPORTERS.keys()].map(describeFormat)),
     'exports.preview': async ({ id, redact }) => (await surveyTrace(store, id, redact)).preview,

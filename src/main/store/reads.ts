@@ -1,0 +1,31 @@
+import type { Operations } from './operations.ts';
+
+/** These never write, so they need not wait for the writer. One that is left out only waits longer. */
+export const READS = new Set<keyof Operations>([
+  'agentFiles',
+  'arrivals',
+  'breakpoints',
+  'changedSteps',
+  'changesAfter',
+  'events',
+  'experimentPlan',
+  'export',
+  'find',
+  'findingCodes',
+  'forksOf',
+  'get',
+  'getByPrefix',
+  'latestCursor',
+  'list',
+  'listTools',
+  'proxySettings',
+  'report',
+  'sampleReply',
+  'sharedEvents',
+  'step',
+  'steps',
+  'suiteFiles',
+  'toolCalls',
+  'toolOffers',
+  'toolVersions',
+]);

@@ -1,0 +1,62 @@
+import { Worker } from 'node:worker_threads';
+import { InputError } from '../../shared/errors.ts';
+import { entryPath, type CORE_ENTRIES } from '../install-paths.ts';
+import type { ThreadReply, ThreadRequest } from './answer-requests.ts';
+
+/** Left to itself, V8 lets a busy thread gather over 100 MB of garbage, and keeps that memory. */
+const YOUNG_GENERATION_MB = 12;
+
+export interface ThreadOptions {
+  entry: keyof typeof CORE_ENTRIES;
+  workerData: unknown;
+  /** The error of every request once the thread has ended. */
+  whenEnded: string;
+}
+
+/** A worker that runs `answerRequests`. */
+export class Thread {
+  readonly #worker: Worker;
+  readonly #waiting: PromiseWithResolvers<unknown>[] = [];
+  #stopped: Error | undefined;
+  /** Called when the last request that was waiting has its answer. */
+  onIdle: (() => void) | undefined;
+
+  constructor({ entry, workerData, whenEnded }: ThreadOptions) {
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+    this.#worker = new Worker(entryPath(entry), { workerData, execArgv: [], resourceLimits });
+    this.#worker.on('error', (error: Error) => this.#stop(error));
+    this.#worker.on('exit', () => this.#stop(new Error(whenEnded)));
+    this.#worker.on('message', (reply: ThreadReply) => {
+      const request = this.#waiting.shift();
+      if ('result' in reply) request?.resolve(reply.result);
+      else request?.reject(new (reply.isInputError ? InputError : Error)(reply.error));
+      if (this.isIdle) this.onIdle?.();
+    });
+  }
+
+  get isIdle(): boolean {
+    return this.#waiting.length === 0;
+  }
+
+  get isStopped(): boolean {
+    return this.#stopped !== undefined;
+  }
+
+  async ask(request: ThreadRequest): Promise<unknown> {
+    if (this.#stopped) throw this.#stopped;
+    this.#worker.postMessage(request);
+    const answer = Promise.withResolvers<unknown>();
+    this.#waiting.push(answer);
+    return answer.promise;
+  }
+
+  async end(): Promise<void> {
+    await this.#worker.terminate();
+  }
+
+  #stop(reason: Error): void {
+    this.#stopped ??= reason;
+    for (const request of this.#waiting.splice(0)) request.reject(this.#stopped);
+    this.onIdle?.();
+  }
+}
