@@ -1,12 +1,16 @@
-import { closeSync, mkdirSync, openSync, rmSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { InputError } from '../../shared/errors.ts';
 import { errorCode, fileProblem } from '../files/text-file.ts';
+import { backUp } from './backup.ts';
+import { damaged, DatabaseError, inPlainWords, isUnreadableValue } from './database-errors.ts';
+import { Eraser } from './eraser.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const BUSY_TIMEOUT_MS = 30_000;
 const BUSY_PAUSE_MS = 10;
+const RETRY_PAUSE_MS = 500;
 /** "LOOP", which tells this file from another program's database. */
 const APPLICATION_ID = 0x4c4f4f50;
 
@@ -18,16 +22,41 @@ export const databasePath = (home: string): string => join(home, 'loopscope.db')
  */
 const withFixedPlan = (sql: string) => sql.replace(/(?<= = |\bLIMIT )(?=\?|:\w)/g, '+');
 
-/** A connection that prepares each statement once. */
+function newerVersion(path: string, version: number, latest: number): DatabaseError {
+  return new DatabaseError(
+    'SQLITE_SCHEMA',
+    `${path} was written by a newer Loopscope (database version ${version}; this one reads up ` +
+      `to ${latest}). Update Loopscope, or set LOOPSCOPE_HOME to another folder.`,
+  );
+}
+
+/** A connection that prepares each statement once. The file's faults are `DatabaseError`s. */
 export class Database {
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
   readonly #notes = new Map<() => unknown, unknown>();
+  readonly #version: number;
+  readonly #eraser: Eraser;
+  #damage: DatabaseError | undefined;
 
-  constructor(connection: Sqlite.Database) {
+  constructor(connection: Sqlite.Database, version = 0) {
     this.#connection = connection;
+    this.#version = version;
+    this.#eraser = new Eraser(connection);
     this.#transaction = connection.transaction((work) => work());
+  }
+
+  #explain(thrown: unknown): unknown {
+    const error = inPlainWords(thrown, this.#connection.name || 'A temporary file');
+    if (error instanceof DatabaseError && error.isDamage) this.#damage = error;
+    return error;
+  }
+
+  /** A newer Loopscope may have migrated the file since it was opened. */
+  #requireVersion(): void {
+    const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
+    if (version > this.#version) throw newerVersion(this.#connection.name, version, this.#version);
   }
 
   #prepare<Row>(sql: string): Sqlite.Statement<unknown[], Row> {
@@ -40,24 +69,61 @@ export class Database {
   }
 
   run(sql: string, ...values: unknown[]): Sqlite.RunResult {
-    return this.#prepare(sql).run(...values);
+    try {
+      return this.#prepare(sql).run(...values);
+    } catch (error) {
+      throw this.#explain(error);
+    }
   }
 
   get<Row>(sql: string, ...values: unknown[]): Row | undefined {
-    return this.#prepare<Row>(sql).get(...values);
+    try {
+      return this.#prepare<Row>(sql).get(...values);
+    } catch (error) {
+      throw this.#explain(error);
+    }
   }
 
   all<Row>(sql: string, ...values: unknown[]): Row[] {
-    return this.#prepare<Row>(sql).all(...values);
+    try {
+      return this.#prepare<Row>(sql).all(...values);
+    } catch (error) {
+      throw this.#explain(error);
+    }
   }
 
   /** Takes the write lock first: a read that turns into a write cannot wait for another process. */
   write<Result>(work: () => Result): Result {
+    // More writes could only spread the damage.
+    if (this.#damage) throw this.#damage;
     this.forgetNotes();
     try {
-      return this.#transaction.immediate(work) as Result;
+      return this.#transaction.immediate(() => {
+        this.#requireVersion();
+        return work();
+      }) as Result;
+    } catch (error) {
+      throw this.#explain(error);
     } finally {
       this.forgetNotes();
+    }
+  }
+
+  /** For ending what this process runs: if the disk refuses, it throws, and keeps trying. */
+  writeEventually<Result>(work: () => Result): Result {
+    try {
+      return this.write(work);
+    } catch (error) {
+      const retry = () => {
+        try {
+          if (this.#connection.open) this.writeEventually(work);
+        } catch {
+          // The first caller has heard the cause.
+        }
+      };
+      const mayPass = error instanceof DatabaseError && !error.isDamage;
+      if (mayPass) setTimeout(retry, RETRY_PAUSE_MS).unref();
+      throw error;
     }
   }
 
@@ -75,14 +141,23 @@ export class Database {
 
   /** Sees one state of the file, whatever other processes do meanwhile. */
   read<Result>(work: () => Result): Result {
-    return this.#transaction.deferred(work) as Result;
+    try {
+      return this.#transaction.deferred(() => {
+        this.#requireVersion();
+        return work();
+      }) as Result;
+    } catch (error) {
+      throw isUnreadableValue(error) ? damaged(this.#connection.name) : this.#explain(error);
+    }
   }
 
-  releaseFreePages(): void {
-    this.#connection.pragma('incremental_vacuum');
+  /** Call it after a delete, outside any transaction. The file shrinks and loses what was deleted. */
+  eraseDeleted(): void {
+    this.#eraser.start();
   }
 
   close(): void {
+    this.#eraser.finish();
     this.#connection.close();
   }
 }
@@ -96,15 +171,13 @@ function checkedVersion(connection: Sqlite.Database, latest: number): number {
     )
     .get();
   const { version = 0, application = 0, tables = 0 } = found ?? {};
-  if (version > latest) {
+  const isEmpty = tables === 0 && version === 0 && application === 0;
+  if (!isEmpty && application !== APPLICATION_ID) {
     throw new InputError(
-      `${connection.name} was written by a newer Loopscope (database version ${version}; this ` +
-        `one reads up to ${latest}). Update Loopscope, or set LOOPSCOPE_HOME to another folder.`,
+      `${connection.name} is not a Loopscope database. Move it away, or set LOOPSCOPE_HOME to another folder.`,
     );
   }
-  if (tables > 0 && application !== APPLICATION_ID) {
-    throw new InputError(`${connection.name} is not a Loopscope database. It was left as it is.`);
-  }
+  if (version > latest) throw newerVersion(connection.name, version, latest);
   return version;
 }
 
@@ -118,19 +191,6 @@ function switchToWal(connection: Sqlite.Database): void {
       if (!errorCode(error).startsWith('SQLITE_BUSY') || waitedMs > BUSY_TIMEOUT_MS) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY_PAUSE_MS);
     }
-  }
-}
-
-function backUp(path: string, version: number): void {
-  const backupPath = `${path}.version-${version}.backup`;
-  rmSync(backupPath, { force: true });
-  createPrivately(backupPath);
-  // VACUUM cannot run in the migration's transaction, so it gets a connection of its own.
-  const reader = new Sqlite(path, { readonly: true });
-  try {
-    reader.prepare('VACUUM INTO ?').run(backupPath);
-  } finally {
-    reader.close();
   }
 }
 
@@ -162,34 +222,27 @@ function createPrivately(path: string): void {
 export function openDatabase(home: string, migrations = MIGRATIONS): Database {
   const path = databasePath(home);
   createPrivately(path);
-  const connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
+  let connection: Sqlite.Database | undefined;
   try {
+    connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
     const version = checkedVersion(connection, migrations.length);
     if (version === 0) connection.pragma('auto_vacuum = INCREMENTAL');
     switchToWal(connection);
     connection.pragma('synchronous = NORMAL');
     connection.pragma('foreign_keys = ON');
+    // On every connection, since an update leaves an old copy as a delete does.
+    connection.pragma('secure_delete = ON');
     if (version < migrations.length)
       connection.transaction(migrate).immediate(connection, migrations);
-    return new Database(connection);
+    return new Database(connection, migrations.length);
   } catch (error) {
-    connection.close();
-    throw error;
+    connection?.close();
+    throw inPlainWords(error, path);
   }
 }
 
-const SQLITE_PROBLEMS: [prefix: string, problem: string][] = [
-  ['SQLITE_NOTADB', 'is damaged or is not a database. Move it away to start afresh'],
-  ['SQLITE_CORRUPT', 'is damaged. Move it away to start afresh'],
-  ['SQLITE_FULL', 'cannot grow: the disk is full'],
-  ['SQLITE_READONLY', 'cannot be written: it or its folder is read-only'],
-  ['SQLITE_CANTOPEN', 'cannot be opened: check the permissions of its folder'],
-  ['SQLITE_IOERR', 'cannot be read or written: the disk reported an error'],
-  ['SQLITE_BUSY', 'is held by another program'],
-];
-
-/** Words for the faults that are the file's or the disk's, not Loopscope's. */
-export function explainDatabaseError(error: unknown, home: string): unknown {
-  const known = SQLITE_PROBLEMS.find(([prefix]) => errorCode(error).startsWith(prefix));
-  return known ? new InputError(`${databasePath(home)} ${known[1]}.`) : error;
+/** Makes a fault of the file or the disk an `InputError`, which is shown as it is. */
+export function explainDatabaseError(thrown: unknown, home: string): unknown {
+  const error = inPlainWords(thrown, databasePath(home));
+  return error instanceof DatabaseError ? new InputError(error.message) : error;
 }

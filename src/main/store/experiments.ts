@@ -111,7 +111,7 @@ export function experimentOperations(db: Database, owners: Owners) {
         );
         db.run('UPDATE experiments SET received = received + 1 WHERE key = ?', key);
       }),
-    endExperiment: (id: string, ending: Ending) => db.write(() => end(id, ending)),
+    endExperiment: (id: string, ending: Ending) => db.writeEventually(() => end(id, ending)),
 
     listExperiments({ kind, traceId, suitePath, limit }: CallArguments<'experiments.list'>) {
       interruptOrphans();
@@ -149,7 +149,7 @@ export function experimentOperations(db: Database, owners: Owners) {
         if (owner !== null) throw new InputError('This is still running. Stop it first.');
         db.run('DELETE FROM experiments WHERE key = ?', key);
       });
-      db.releaseFreePages();
+      db.eraseDeleted();
     },
   };
 }

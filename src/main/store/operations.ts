@@ -122,7 +122,7 @@ export function openOperations(home: string, access: Access = 'write') {
         setOwner(db, trace, owners.self());
       }),
     append: (id: string, events: TraceEvent[]) => db.write(() => appendJoining(db, id, events)),
-    interrupt: (id: string) => db.write(() => interruptRun(db, id)),
+    interrupt: (id: string) => db.writeEventually(() => interruptRun(db, id)),
     interruptOrphans,
     unsettledSpanTraces: () => unsettledSpanTraces(db),
 
@@ -132,7 +132,7 @@ export function openOperations(home: string, access: Access = 'write') {
         requireIdle(trace);
         deleteTrace(db, trace);
       });
-      db.releaseFreePages();
+      db.eraseDeleted();
     },
     rebuild: (id: string) => writing(id, (trace) => rebuildTrace(db, trace)),
     export: (id: string) => reading(id, (trace) => exportTrace(db, trace)),
