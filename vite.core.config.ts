@@ -29,6 +29,9 @@ export default defineConfig({
       input: CORE_ENTRIES,
       output: {
         format: 'es',
+        // Each thread keeps the text of its code in memory. Names stay, for errors and profiles.
+        minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+        comments: { legal: true, annotation: false, jsdoc: false },
         entryFileNames: '[name].js',
         chunkFileNames: 'chunks/[name]-[hash].js',
       },

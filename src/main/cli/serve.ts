@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Upstream } from '../../shared/proxy/settings.ts';
 import { findRunningCore, type CoreAddress } from '../server/address.ts';
+import { startSmall } from '../server/small-start.ts';
 import { callCore } from './call-core.ts';
 import { print, stopRequested, tell } from './terminal.ts';
 
@@ -41,8 +42,9 @@ export async function serve(options: ServeOptions): Promise<void> {
     return announce(running, options);
   }
   const stopped = once(stopRequested(), 'abort');
-  const { startCore } = await import('../server/start.ts');
-  const core = await startCore(options);
+  const core = await startSmall(async () =>
+    (await import('../server/start.ts')).startCore(options),
+  );
   await announce(core, options);
   if (!options.json) tell('Press Ctrl-C to stop.');
   await stopped;

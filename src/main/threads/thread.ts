@@ -4,7 +4,7 @@ import { entryPath, type CORE_ENTRIES } from '../install-paths.ts';
 import type { ThreadReply, ThreadRequest } from './answer-requests.ts';
 
 /** Left to itself, V8 lets a busy thread gather over 100 MB of garbage, and keeps that memory. */
-const YOUNG_GENERATION_MB = 12;
+const YOUNG_GENERATION_MB = 6;
 
 export interface ThreadOptions {
   entry: keyof typeof CORE_ENTRIES;
