@@ -33,7 +33,7 @@ test('a model is set up on another API, checked, and given the format that it ca
   await agents.field('Address').fill(model.baseUrl);
   await agents.field('Model name').fill('tiny');
 
-  await agents.form.getByText('How the three differ').click();
+  await agents.form.getByText('How the formats differ').click();
   await expect(
     page.getByRole('table', { name: 'How the formats differ' }).getByRole('rowheader'),
   ).toHaveText(['Defined by', 'Parsed by', 'Fails by', 'Injection']);

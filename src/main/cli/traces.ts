@@ -1,6 +1,6 @@
 import type { FindingQuery } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
-import { FINDING_KINDS } from '../../shared/findings/kinds.ts';
+import { FINDING_KINDS } from '../../shared/findings/registry.ts';
 import { nearestName } from '../../shared/findings/nearest-name.ts';
 import { plural } from '../../shared/text.ts';
 import { severitySchema } from '../../shared/trace/decision.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { FINDING_KINDS } from '../../shared/findings/kinds.ts';
+import { FINDING_KINDS } from '../../shared/findings/registry.ts';
 import {
   Captured,
   offered,

@@ -1,29 +1,36 @@
-import { formatIdSchema, type FormatId } from '../../shared/agent/agent.ts';
-import { FORMAT_NAMES, FORMAT_TRAITS } from './format-choices.ts';
+import type { FormatId } from '../../shared/agent/agent.ts';
+import { FORMAT_IDS, FORMATS } from '../../shared/formats/registry.ts';
 import './format-table.css';
+
+const TRAITS = [
+  ['definedBy', 'Defined by'],
+  ['parsedBy', 'Parsed by'],
+  ['failsBy', 'Fails by'],
+  ['injection', 'Injection'],
+] as const;
 
 export function FormatComparison({ chosen }: { chosen: FormatId }) {
   return (
     <details className="format-comparison">
-      <summary>How the three differ</summary>
+      <summary>How the formats differ</summary>
       <table className="format-table" aria-label="How the formats differ">
         <thead>
           <tr>
             <td aria-hidden />
-            {formatIdSchema.options.map((format) => (
+            {FORMAT_IDS.map((format) => (
               <th key={format} scope="col" data-marked={format === chosen}>
-                {FORMAT_NAMES[format]}
+                {FORMATS[format].label}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {FORMAT_TRAITS.map((trait) => (
-            <tr key={trait.label}>
-              <th scope="row">{trait.label}</th>
-              {formatIdSchema.options.map((format) => (
+          {TRAITS.map(([trait, label]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {FORMAT_IDS.map((format) => (
                 <td key={format} data-marked={format === chosen}>
-                  {trait[format]}
+                  {FORMATS[format].traits[trait]}
                 </td>
               ))}
             </tr>

@@ -1,7 +1,8 @@
 import { LoaderCircle } from 'lucide-react';
 import { useState } from 'react';
-import { formatIdSchema, type FormatId } from '../../shared/agent/agent.ts';
+import type { FormatId } from '../../shared/agent/agent.ts';
 import {
+  CHECKED_FORMATS,
   OUTCOME_LABELS,
   PROBE_LABELS,
   probeResultSchema,
@@ -54,7 +55,7 @@ interface ModelEvidenceProps {
 
 export function ModelEvidence({ evidence, asking, recommended }: ModelEvidenceProps) {
   const [picked, setPicked] = useState<ProbeResult>();
-  const all = formatIdSchema.options.flatMap((format) => evidence[format] ?? []);
+  const all = CHECKED_FORMATS.flatMap((format) => evidence[format] ?? []);
   const firstFault = all.find(({ outcome }) => outcome !== 'passed');
   const shown = all.find((result) => result === picked) ?? firstFault ?? all[0];
   return (
@@ -63,7 +64,7 @@ export function ModelEvidence({ evidence, asking, recommended }: ModelEvidencePr
         <thead>
           <tr>
             <th scope="col">Probe</th>
-            {formatIdSchema.options.map((format) => (
+            {CHECKED_FORMATS.map((format) => (
               <th key={format} scope="col" data-marked={format === recommended}>
                 {FORMAT_NAMES[format]}
               </th>
@@ -74,7 +75,7 @@ export function ModelEvidence({ evidence, asking, recommended }: ModelEvidencePr
           {probeResultSchema.shape.probe.options.map((probe) => (
             <tr key={probe}>
               <th scope="row">{PROBE_LABELS[probe]}</th>
-              {formatIdSchema.options.map((format) => {
+              {CHECKED_FORMATS.map((format) => {
                 const result = evidence[format]?.find((each) => each.probe === probe);
                 const name = `${FORMAT_NAMES[format]}, ${PROBE_LABELS[probe]}`;
                 return (

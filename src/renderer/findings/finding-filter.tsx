@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { FindingQuery } from '../../shared/api/contract.ts';
-import { kindOf } from '../../shared/findings/kinds.ts';
+import { kindOf } from '../../shared/findings/registry.ts';
 import { call } from '../data/client.ts';
 import { Select } from '../ui/fields.tsx';
 import './findings.css';

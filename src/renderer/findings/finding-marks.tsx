@@ -1,5 +1,5 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
-import { kindOf } from '../../shared/findings/kinds.ts';
+import { kindOf } from '../../shared/findings/registry.ts';
 import { severitySchema, type Severity } from '../../shared/trace/decision.ts';
 import type { Finding, Step } from '../../shared/trace/step.ts';
 import { Badge, SEVERITY_TONES } from '../ui/display.tsx';

@@ -1,6 +1,6 @@
 import { FlaskConical, Pencil, Settings2 } from 'lucide-react';
 import type { Explained } from '../../shared/findings/explain.ts';
-import { kindOf } from '../../shared/findings/kinds.ts';
+import { kindOf } from '../../shared/findings/registry.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
 import { ForkButton } from '../debug/fork-button.tsx';

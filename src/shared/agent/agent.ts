@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { FORMAT_IDS } from '../formats/registry.ts';
 import { oauthSettingsSchema } from './oauth-settings.ts';
 import { fixedToolsSchema, toolFileSchema } from '../tool-files/settings.ts';
 
-export const formatIdSchema = z.enum(['tools', 'react', 'structured']);
+export const formatIdSchema = z.enum(FORMAT_IDS);
 export const approveModeSchema = z.enum(['safe', 'all', 'none']);
 
 export const AGENT_DEFAULTS = {

@@ -1,5 +1,6 @@
 import type { FormatId } from '../agent/agent.ts';
 import type { HistoryEntry } from '../formats/format.ts';
+import { FORMATS } from '../formats/registry.ts';
 import type { Decision, ToolCall } from '../trace/decision.ts';
 import { textMessage, type Message } from '../trace/message.ts';
 
@@ -11,22 +12,6 @@ export interface Rewording {
   isSameModel: boolean;
   /** A called tool's name in the new request. */
   rename(name: string): string;
-}
-
-function actionText(format: FormatId, thought: string, action: string, input: unknown): string {
-  const opening = thought.trim() ? `Thought: ${thought.trim()}\n` : '';
-  if (format === 'structured') {
-    const object = JSON.stringify({ action, action_input: input });
-    return `${opening}Action:\n\`\`\`json\n${object}\n\`\`\``;
-  }
-  return `${opening}Action: ${action}\nAction Input: ${JSON.stringify(input)}`;
-}
-
-function answerText(format: FormatId, answer: string): string {
-  if (format === 'tools') return answer;
-  return format === 'react'
-    ? `Final Answer: ${answer}`
-    : actionText(format, '', 'Final Answer', answer);
 }
 
 function written(decision: Decision, keptText: string, results: Reply['results']): Reply {
@@ -52,7 +37,9 @@ function rewordReply(reply: Reply, { from, to, isSameModel, rename }: Rewording)
   if (decision.kind !== 'calls') {
     if (from === to) return [{ ...reply, message }];
     // One format's parse error and its advice would only mislead in another.
-    return decision.kind === 'final' ? [written(decision, answerText(to, decision.text), [])] : [];
+    return decision.kind === 'final'
+      ? [written(decision, FORMATS[to].writeAnswer('', decision.text), [])]
+      : [];
   }
 
   const calls = decision.calls.map((call): ToolCall => ({ ...call, name: rename(call.name) }));
@@ -65,7 +52,7 @@ function rewordReply(reply: Reply, { from, to, isSameModel, rename }: Rewording)
   return calls.map((call, index) =>
     written(
       { ...decision, calls: [call] },
-      actionText(to, index === 0 ? decision.text : '', call.name, call.arguments ?? {}),
+      FORMATS[to].writeCall(index === 0 ? decision.text : '', call.name, call.arguments ?? {}),
       results.slice(index, index + 1),
     ),
   );

@@ -4,6 +4,7 @@ import { lastCall, since, threadOf, toolsPrint } from './between-calls.ts';
 import { changeEvidence } from './evidence.ts';
 import { historyChange, isAnotherConversation, resultsLeftOut, systemText } from './history.ts';
 import { offerChange } from './tool-changes.ts';
+import { kind, type Rule } from './rule.ts';
 import type { Detector } from './watch.ts';
 
 type Seen = EventOf<'model.context'>;
@@ -22,7 +23,7 @@ function promptChange(was: Seen, now: Seen): Finding[] {
 }
 
 /** Compares what a model call saw with what its agent's call before it saw. */
-export const detectContextChanges: Detector = (now, watch) => {
+const detectContextChanges: Detector = (now, watch) => {
   // An empty context is one that a captured source did not record.
   if (now.type !== 'model.context' || now.context.length === 0) return;
   const last = lastCall.get(watch, threadOf(watch, now.step));
@@ -48,4 +49,24 @@ export const detectContextChanges: Detector = (now, watch) => {
   // The text formats list the tools in the system prompt.
   const isExplained = toolChanges.length > 0 || userChangedHistory;
   watch.report(...toolChanges, ...(isExplained ? [] : promptChange(was, now)));
+};
+
+export const contextChanges: Rule = {
+  detect: detectContextChanges,
+  kinds: {
+    'history-dropped': kind(
+      'History dropped',
+      'The model no longer knows what those messages said. If the trimming is meant, keep the task and the results that it still needs.',
+      'fork',
+    ),
+    'history-rewritten': kind(
+      'History rewritten',
+      "Only append to the history. A rewrite changes what the model believes it did, and voids the provider's prompt cache from there on.",
+      'fork',
+    ),
+    'prompt-changed': kind(
+      'System prompt changed',
+      "Put what changes, such as the time, in the last message. A new system prompt voids the provider's prompt cache.",
+    ),
+  },
 };

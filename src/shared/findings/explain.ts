@@ -1,7 +1,7 @@
 import { formatCount, plural } from '../text.ts';
 import type { Finding, Step } from '../trace/step.ts';
 import type { Evidence } from './evidence.ts';
-import { kindOf } from './kinds.ts';
+import { kindOf } from './registry.ts';
 
 /** What a heavy result has cost so far. Token counts are estimates. */
 export interface Cost {

@@ -54,7 +54,7 @@ export interface Imitation {
 
 /** The first text in a tool's result that a model could take for its own words. */
 export function findImitation(text: string, format: FormatId | undefined): Imitation | undefined {
-  const isTextFormat = format === 'react' || format === 'structured';
+  const isTextFormat = format !== undefined && format !== 'tools';
   return MARKERS.flatMap(({ what, pattern, everywhere = false }) => {
     const found = pattern.exec(text);
     return found ? [{ what, place: placeOfMatch(found), isOwn: everywhere || isTextFormat }] : [];

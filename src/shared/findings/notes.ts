@@ -2,6 +2,8 @@ import type { Note } from '../trace/decision.ts';
 import type { EventOf } from '../trace/event.ts';
 import type { Evidence } from './evidence.ts';
 import { lastCall, MAIN_THREAD } from './between-calls.ts';
+import { NOTE_KINDS } from './note-kinds.ts';
+import type { Rule } from './rule.ts';
 import { slot, type Detector, type Watch } from './watch.ts';
 
 /** The latest error that ended a model call or a discovery in this run. */
@@ -27,7 +29,7 @@ function retryNote({ attempt, reason }: EventOf<'step.retried'>): Note {
 }
 
 /** What the source of the trace already knew to be wrong. */
-export const detectNotes: Detector = (event, watch) => {
+const detectNotes: Detector = (event, watch) => {
   const pass = (step: string, notes: readonly Note[]) =>
     watch.report(...notes.map((note) => ({ ...note, step })));
   switch (event.type) {
@@ -47,3 +49,5 @@ export const detectNotes: Detector = (event, watch) => {
     default:
   }
 };
+
+export const notes: Rule = { detect: detectNotes, kinds: NOTE_KINDS };

@@ -5,6 +5,7 @@ import { textOf, type CallPart, type Message, type Part } from '../trace/message
 import type { Finding } from '../trace/step.ts';
 import { quote, type Evidence } from './evidence.ts';
 import { fingerprint } from './fingerprint.ts';
+import { kind, type Rule } from './rule.ts';
 import { slot, type Detector, type Watch } from './watch.ts';
 
 /** These are kept in the trace's totals, which every list loads. */
@@ -182,7 +183,7 @@ function onNewReply(step: string, watch: Watch): void {
   );
 }
 
-export const detectUnpaired: Detector = (event, watch) => {
+const detectUnpaired: Detector = (event, watch) => {
   switch (event.type) {
     case 'model.ended': {
       const { step: parent, decision } = event;
@@ -210,4 +211,20 @@ export const detectUnpaired: Detector = (event, watch) => {
       return onRunEnd(event, watch);
     default:
   }
+};
+
+export const unpairedCalls: Rule = {
+  detect: detectUnpaired,
+  kinds: {
+    'call-without-result': kind(
+      'Call with no result',
+      'If the run was cut short, resume or fork it. Otherwise give every call a result, even a failed one: providers refuse a history that lacks one.',
+      'fork',
+    ),
+    'result-without-call': kind(
+      'Result with no call',
+      "Keep the model's call in the history, with the id that its result names, and trim the two together.",
+      'fork',
+    ),
+  },
 };

@@ -2,6 +2,7 @@ import { clip } from '../text.ts';
 import type { EventOf } from '../trace/event.ts';
 import type { Finding } from '../trace/step.ts';
 import { fingerprint } from './fingerprint.ts';
+import { kind, type Rule } from './rule.ts';
 import { slot, withdraw, type Detector, type Watch } from './watch.ts';
 
 const LOOP_COUNT = 3;
@@ -95,8 +96,28 @@ export function repeatedCall(
   return [{ ...verdict(name, count, startsLoop), step, evidence, tool: name }];
 }
 
-export const trackTurns: Detector = (event, watch) => {
+const trackTurns: Detector = (event, watch) => {
   if (event.type !== 'user.message') return;
   const { turn, news } = progress.get(watch);
   progress.set(watch, { turn: turn + 1, news, ...NO_REPEATS });
+};
+
+export const repeats: Rule = {
+  detect: trackTurns,
+  kinds: {
+    'repeated-call': kind(
+      'Repeated call',
+      'Check that the first result answers the question, and that the description says what the tool returns.',
+      'edit',
+      'try',
+      'fork',
+    ),
+    loop: kind(
+      'Loop',
+      'Have the result or the description say what to do next, and when to give up.',
+      'edit',
+      'try',
+      'fork',
+    ),
+  },
 };

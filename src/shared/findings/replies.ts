@@ -7,6 +7,7 @@ import type { EventOf } from '../trace/event.ts';
 import { textOf } from '../trace/message.ts';
 import { offeredNames } from './between-calls.ts';
 import { placeOfText, quote, type Evidence, type Place } from './evidence.ts';
+import { kind, type Rule } from './rule.ts';
 import type { Detector, Watch } from './watch.ts';
 
 type Reply = EventOf<'model.ended'>;
@@ -70,11 +71,81 @@ function evidenceOf(note: Note, reply: Reply, watch: Watch): Evidence[] {
   return place ? [{ step, label: 'Reply', quote: quote(text, place) }] : [];
 }
 
-export const detectReplies: Detector = (event, watch) => {
+const detectReplies: Detector = (event, watch) => {
   if (event.type !== 'model.ended') return;
   for (const note of [...event.decision.notes, ...unnoted(event, watch)]) {
     const evidence = evidenceOf(note, event, watch);
     const guess = note.code === LEAKED_CALL.code;
     watch.report({ ...note, step: event.step, evidence, ...(guess && { guess }) });
   }
+};
+
+const FOLLOW_FORMAT =
+  'Show the model an example of the format in the prompt, or try another format.';
+const CHECK_CHAT_SERVER = "Check the model server's tool parser and chat template.";
+
+export const faultyReplies: Rule = {
+  detect: detectReplies,
+  kinds: {
+    'cut-off': kind(
+      'Reply cut off',
+      "Raise the model's token limit, or ask for shorter replies.",
+      'fork',
+      'agent',
+    ),
+    'empty-reply': kind(
+      'Empty reply',
+      "Check the token limit, which reasoning also uses up, and the server's chat template.",
+      'try',
+      'fork',
+    ),
+    'unparseable-reply': kind('Unparseable reply', FOLLOW_FORMAT, 'try', 'fork'),
+    'unparseable-arguments': kind(
+      'Unparseable arguments',
+      "Simplify the schema, or turn on the server's constrained decoding.",
+      'try',
+      'fork',
+    ),
+    'repaired-output': kind(
+      'Repaired reply',
+      `A stricter parser would have failed here. ${FOLLOW_FORMAT}`,
+      'try',
+      'fork',
+    ),
+    'repaired-response': kind(
+      'Repaired response',
+      'The model server strays from the API here, and another client may fail on it. The raw response shows how.',
+    ),
+    'leaked-call': kind(
+      'Call written as text',
+      `${CHECK_CHAT_SERVER} A model with no tool training may do better in a text format.`,
+      'try',
+      'fork',
+    ),
+    'finish-mismatch': kind('Wrong finish reason', CHECK_CHAT_SERVER),
+    'invented-observation': kind(
+      'Invented observation',
+      'Tell the model to stop after its action, or set "Observation:" as a stop sequence.',
+      'try',
+      'fork',
+    ),
+    'ignored-action': kind(
+      'Ignored action',
+      'Tell the model to give one action or one answer in each reply.',
+      'try',
+      'fork',
+    ),
+    'ignored-text': kind('Ignored text', FOLLOW_FORMAT, 'try', 'fork'),
+    'duplicate-key': kind(
+      'Duplicate key',
+      'Check that the last value is the one meant. If the model wanted both, let the parameter take a list.',
+      'try',
+      'fork',
+    ),
+    'imprecise-number': kind(
+      'Imprecise number',
+      'Declare long ids as strings in the schema.',
+      'fork',
+    ),
+  },
 };

@@ -8,6 +8,7 @@ import { callFailures } from './failed-calls.ts';
 import { heavyResult, trackWeights } from './heavy-results.ts';
 import { findImitation } from './markers.ts';
 import { repeatedCall } from './repeats.ts';
+import { kind, type Rule } from './rule.ts';
 import { slot, type Detector, type Watch } from './watch.ts';
 
 type Call = EventOf<'tool.requested'>;
@@ -61,7 +62,7 @@ function imitation({ step, parent }: Call, text: string, watch: Watch): Finding[
   return [finding];
 }
 
-export const detectResults: Detector = (event, watch) => {
+const detectResults: Detector = (event, watch) => {
   if (event.type === 'model.context') trackWeights(event, watch);
   if (event.type === 'step.changed' && event.change.kind === 'arguments') {
     usersArguments.set(watch, event.change.arguments, event.step);
@@ -78,4 +79,67 @@ export const detectResults: Detector = (event, watch) => {
     ...heavyResult(call.name, call.step, text, watch),
     ...repeatedCall(call, event, watch),
   );
+};
+
+const CHECK_SERVER =
+  "The fault is in the MCP server. Its log and frames are in the step's traffic.";
+
+export const faultyResults: Rule = {
+  detect: detectResults,
+  kinds: {
+    'unknown-tool': kind(
+      'Unknown tool',
+      'Rename the tool to what the model expects, or remove the wrong name from the prompt and the descriptions.',
+      'edit',
+      'try',
+      'fork',
+    ),
+    'invalid-arguments': kind(
+      'Invalid arguments',
+      "Say in the parameter's description what it takes, with an example.",
+      'edit',
+      'try',
+      'fork',
+    ),
+    'tool-error': kind(
+      'Tool error',
+      'If the arguments caused it, say in the description what the tool accepts. If not, the fault is in the tool.',
+      'edit',
+      'try',
+      'fork',
+    ),
+    'no-recorded-result': kind(
+      'No recorded result',
+      'Fork here and type a result, or fork with an agent that has this tool.',
+      'fork',
+    ),
+    'error-as-data': kind(
+      'Error returned as data',
+      'Have the tool set isError, so that the model and your metrics both see a failure.',
+      'fork',
+    ),
+    timeout: kind(
+      'Tool timed out',
+      'Make the tool faster, or raise timeouts.toolSeconds.',
+      'fork',
+      'agent',
+    ),
+    crash: kind('Server crashed', CHECK_SERVER, 'fork'),
+    'oversized-result': kind(
+      'Oversized result',
+      'Have the tool page, filter or summarise, and say in its description how to ask for less.',
+      'edit',
+      'fork',
+    ),
+    'raw-html': kind(
+      'Raw HTML',
+      'Have the tool return text or Markdown. Markup costs tokens and can hide instructions.',
+      'fork',
+    ),
+    'marker-in-result': kind(
+      'Marker in a result',
+      "Loopscope's loop never reads a result as an action, but the model may obey it. Check its next reply, and escape such text in the tool.",
+      'fork',
+    ),
+  },
 };

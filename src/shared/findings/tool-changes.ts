@@ -5,6 +5,7 @@ import type { EventOf } from '../trace/event.ts';
 import type { Finding } from '../trace/step.ts';
 import { happened, since } from './between-calls.ts';
 import { changeEvidence, type Evidence } from './evidence.ts';
+import { kind, type Rule } from './rule.ts';
 import { slot, type Detector } from './watch.ts';
 import { withoutLines } from '../tool-files/implementation.ts';
 
@@ -65,7 +66,7 @@ function listed({ step, tools }: EventOf<'discovery.ended'>): ToolList {
 }
 
 /** What a server's own lists show. This needs no model call, so it holds for a tap too. */
-export const detectListChanges: Detector = (event, watch) => {
+const detectListChanges: Detector = (event, watch) => {
   if (event.type !== 'discovery.ended' || event.error !== null) return;
   const started = watch.earlier(event.step, 'discovery.started');
   if (!started) return;
@@ -118,3 +119,14 @@ export function offerChange(was: Seen, now: Seen, isMidRun: boolean): Finding[] 
   };
   return [finding];
 }
+
+export const toolChanges: Rule = {
+  detect: detectListChanges,
+  kinds: {
+    'tools-changed': kind(
+      'Tools changed',
+      'Later calls choose from other tools or descriptions than earlier ones did. Check that you expected this change.',
+      'fork',
+    ),
+  },
+};

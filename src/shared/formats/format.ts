@@ -1,8 +1,8 @@
-import type { FormatId } from '../agent/agent.ts';
 import type { Decision, Note, ToolCall } from '../trace/decision.ts';
 import type { Usage } from '../trace/event.ts';
 import type { Message } from '../trace/message.ts';
 import type { ToolResult, ToolSignature } from '../trace/tool.ts';
+import type { FormatId } from './registry.ts';
 
 /** The conversation so far, in no format's wording. */
 export type HistoryEntry =
@@ -40,14 +40,21 @@ export interface ModelReply {
 }
 
 /** All that differs between native tool calling, ReAct and structured chat. */
-export interface Format {
-  id: FormatId;
+export interface Format<Id extends string = FormatId> {
+  id: Id;
+  /** Short enough for a row of the trace list. */
   label: string;
+  hint: string;
+  /** Its column in the table that compares the formats. */
+  traits: { definedBy: string; parsedBy: string; failsBy: string; injection: string };
   defaultTemplate: string | null;
   /** The characters that stand for one tool in a request. */
   describeTool(tool: ToolSignature): string;
   /** The message that `render` uses to hand this result to the model. */
   renderResult(call: ToolCall, result: ToolResult): Message;
+  /** A reply's text as a model would write it in this format. */
+  writeCall(thought: string, name: string, input: unknown): string;
+  writeAnswer(thought: string, answer: string): string;
   render(prompt: Prompt): ModelRequest;
   /** Never throws. */
   parse(reply: ModelReply, tools: readonly ToolSignature[]): Decision;

@@ -1,11 +1,15 @@
-import type { FormatId } from '../agent/agent.ts';
 import type { Format } from './format.ts';
 import { nativeFormat } from './native/native-format.ts';
-import { REACT_TEMPLATE, STRUCTURED_TEMPLATE } from './text/prompts.ts';
-import { textFormat } from './text/text-format.ts';
+import { reactFormat } from './text/react-format.ts';
+import { structuredFormat } from './text/structured-format.ts';
 
-export const FORMATS: Record<FormatId, Format> = {
-  tools: nativeFormat,
-  react: textFormat('react', 'ReAct text', REACT_TEMPLATE),
-  structured: textFormat('structured', 'Structured chat', STRUCTURED_TEMPLATE),
-};
+const ALL = [nativeFormat, reactFormat, structuredFormat];
+
+export type FormatId = (typeof ALL)[number]['id'];
+
+export const FORMAT_IDS = ALL.map(({ id }) => id);
+
+export const FORMATS = Object.fromEntries(ALL.map((format) => [format.id, format])) as Record<
+  FormatId,
+  Format
+>;

@@ -33,12 +33,13 @@ export const probeResultSchema = z.object({
   detail: z.string(),
 });
 
+export type CheckedFormat = (typeof CHECKED_FORMATS)[number];
 export type ProbeResult = z.infer<typeof probeResultSchema>;
 export type ProbeId = ProbeResult['probe'];
-export type Evidence = Record<FormatId, ProbeResult[]>;
+export type Evidence = Record<CheckedFormat, ProbeResult[]>;
 
 export interface Recommendation {
-  format: FormatId;
+  format: CheckedFormat;
   /** One sentence for each format that was weighed. */
   reasons: string[];
   /** False when the model failed most probes in this format too. */
@@ -72,7 +73,7 @@ export function recommend(evidence: Evidence): Recommendation {
   const valid = structured.filter(({ isWellFormed }) => isWellFormed).length;
   const json = `Asked for JSON, it wrote a valid action in ${valid} of ${sentIn(structured)} replies.`;
   const text = `In ReAct, which asks the least of it, it passed ${passedIn(react)} of ${sentIn(react)} probes.`;
-  const choose = (format: FormatId, ...reasons: string[]) => ({
+  const choose = (format: CheckedFormat, ...reasons: string[]) => ({
     format,
     reasons,
     isPromising: passedIn(evidence[format]) * 2 > evidence[format].length,

@@ -1,26 +1,8 @@
-import { trackCalls } from '../findings/between-calls.ts';
-import { detectContextChanges } from '../findings/contexts.ts';
-import { detectNotes } from '../findings/notes.ts';
-import { detectUnpaired } from '../findings/pairing.ts';
-import { trackTurns } from '../findings/repeats.ts';
-import { detectReplies } from '../findings/replies.ts';
-import { detectResults } from '../findings/results.ts';
-import { detectListChanges } from '../findings/tool-changes.ts';
-import type { Detector, Ledger, Watch } from '../findings/watch.ts';
+import { DETECTORS } from '../findings/registry.ts';
+import type { Ledger, Watch } from '../findings/watch.ts';
 import type { Recorded } from './event.ts';
 import type { Finding } from './step.ts';
 import type { FindingCount, TraceTotals } from './summary.ts';
-
-const DETECTORS: readonly Detector[] = [
-  detectNotes,
-  detectReplies,
-  detectResults,
-  detectUnpaired,
-  detectListChanges,
-  detectContextChanges,
-  trackTurns,
-  trackCalls,
-];
 
 function counted(totals: TraceTotals, findings: readonly Finding[], sign: 1 | -1): TraceTotals {
   let counts = totals.findingCounts;

@@ -1,4 +1,5 @@
 import type { FormatId } from '../../../shared/agent/agent.ts';
+import { FORMATS } from '../../../shared/formats/registry.ts';
 import { isJsonObject } from '../../../shared/json.ts';
 import { clip, plural } from '../../../shared/text.ts';
 import { callLabel } from '../../../shared/trace/labels.ts';
@@ -72,18 +73,9 @@ export function wordingOf(plan: Plan, format: FormatId): Wording {
   const [call] = plan.calls;
   if (format === 'tools')
     return { reasoning: thought, calls: plan.calls, text: call ? undefined : answerOf(plan) };
-  if (format === 'react') {
-    const decision = call
-      ? `Action: ${call.name}\nAction Input: ${JSON.stringify(call.arguments)}`
-      : `Final Answer: ${answerOf(plan)}`;
-    return { text: `Thought: ${thought}\n${decision}`, calls: [] };
-  }
-  const action = {
-    action: call?.name ?? 'Final Answer',
-    action_input: call?.arguments ?? answerOf(plan),
-  };
-  return {
-    text: `Thought: ${thought}\nAction:\n\`\`\`json\n${JSON.stringify(action)}\n\`\`\``,
-    calls: [],
-  };
+  const { writeCall, writeAnswer } = FORMATS[format];
+  const text = call
+    ? writeCall(thought, call.name, call.arguments)
+    : writeAnswer(thought, answerOf(plan));
+  return { text, calls: [] };
 }

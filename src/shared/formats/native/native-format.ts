@@ -49,12 +49,22 @@ function renderEntry(entry: HistoryEntry): Message[] {
   return [assistantTurn(message, calls), ...answers, ...feedback];
 }
 
-export const nativeFormat: Format = {
+export const nativeFormat: Format<'tools'> = {
   id: 'tools',
-  label: 'Native tool calling',
+  label: 'Native tools',
+  hint: "Tools go in the API's own field, and calls come back as data.",
+  traits: {
+    definedBy: "The model's maker, who trained it on a layout that you never see.",
+    parsedBy: 'The server, which returns each name and its arguments as fields.',
+    failsBy: 'Arguments that break the schema, or a call written as plain text.',
+    injection: 'Lowest. A result has a role of its own, though its words can still sway the model.',
+  },
   defaultTemplate: null,
   describeTool: (tool) => JSON.stringify(functionTool(tool)),
   renderResult,
+  // The call itself is a part of the message, beside the text.
+  writeCall: (thought) => thought,
+  writeAnswer: (_thought, answer) => answer,
   render: ({ system, tools, history }) => ({
     messages: [...(system ? [textMessage('system', system)] : []), ...history.flatMap(renderEntry)],
     tools,

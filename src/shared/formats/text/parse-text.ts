@@ -1,4 +1,3 @@
-import type { FormatId } from '../../agent/agent.ts';
 import type { Decision, Span } from '../../trace/decision.ts';
 import { textOf } from '../../trace/message.ts';
 import type { ToolSignature } from '../../trace/tool.ts';
@@ -12,14 +11,19 @@ import { readJsonReply } from './json-reply.ts';
 import { readLabelledReply } from './labelled-reply.ts';
 import { findLabels, isFirm } from './labels.ts';
 import { endTokenAt, partialStopAt } from './leaked-stop.ts';
-import { REACT_ADVICE, STRUCTURED_ADVICE } from './prompts.ts';
 import { leavesFenceOpen, sliceOf, trimRange } from './ranges.ts';
 import { Reading, Unreadable, type Outcome } from './reading.ts';
 import { dropTail } from './surroundings.ts';
 
-export type TextFormatId = Exclude<FormatId, 'tools'>;
+export type Grammar = 'react' | 'structured';
 
-const ADVICE = { react: REACT_ADVICE, structured: STRUCTURED_ADVICE };
+interface Expectation {
+  /** The one that the model was asked to write. */
+  grammar: Grammar;
+  /** What the model is told after a reply that cannot be read. */
+  advice: string;
+}
+
 const DRAFT = warning(
   'ignored-action',
   'An action or answer drafted before the real one was ignored.',
@@ -37,24 +41,24 @@ function hasDecision(text: string): boolean {
 }
 
 /** Models mix the two grammars up, and either is read in both formats. */
-function isJsonReply(format: TextFormatId, reading: Reading, json: JsonCandidate): boolean {
+function isJsonReply(grammar: Grammar, reading: Reading, json: JsonCandidate): boolean {
   const labels = reading.labels.filter((label) => label.kind === 'input' || isFirm(label));
   const earlier = labels.filter((label) => label.start < json.introAt).map((label) => label.kind);
   if (earlier.includes('input') || earlier.includes('answer')) return false;
-  if (format === 'structured') return true;
+  if (grammar === 'structured') return true;
   const intro = labels.find((label) => label.start === json.introAt)?.kind;
   const decides = labels.some(({ kind }) => kind === 'action' || kind === 'answer');
   return json.setOff && !earlier.includes('action') && (intro === 'action' || !decides);
 }
 
-function readOutcome(format: TextFormatId, reading: Reading): Outcome {
+function readOutcome(grammar: Grammar, reading: Reading): Outcome {
   const json = findJsonAction(reading);
-  if (json && isJsonReply(format, reading, json.chosen)) {
+  if (json && isJsonReply(grammar, reading, json.chosen)) {
     if (json.skipped) reading.note(DRAFT);
-    if (format === 'react') reading.note(repaired('The reply was a JSON action, not ReAct text.'));
+    if (grammar === 'react') reading.note(repaired('The reply was a JSON action, not ReAct text.'));
     return readJsonReply(reading, json.chosen);
   }
-  if (format === 'structured') {
+  if (grammar === 'structured') {
     if (!reading.labels.some(({ kind }) => kind === 'input' || kind === 'answer')) {
       throw new Unreadable(
         'The reply has no JSON object with an "action".',
@@ -88,7 +92,7 @@ function keptTextOf(text: string, spans: readonly Span[]): string {
 }
 
 function failed(
-  format: TextFormatId,
+  advice: string,
   reply: ModelReply,
   reading: Reading,
   failure: Unreadable,
@@ -107,7 +111,7 @@ function failed(
   return errorDecision(reply, {
     code: reply.cutOff === null ? failure.code : 'cut-off',
     problem: reply.cutOff ?? failure.message,
-    advice: reply.cutOff === null ? ADVICE[format] : `Reply again, more briefly. ${ADVICE[format]}`,
+    advice: reply.cutOff === null ? advice : `Reply again, more briefly. ${advice}`,
     keptText: keptTextOf(text, spans),
     spans,
   });
@@ -158,7 +162,7 @@ function emptiness(reply: ModelReply, reading: Reading, closed: boolean): Unread
 }
 
 export function parseText(
-  format: TextFormatId,
+  { grammar, advice }: Expectation,
   reply: ModelReply,
   tools: readonly ToolSignature[],
 ): Decision {
@@ -169,11 +173,11 @@ export function parseText(
   let reading = new Reading(text.slice(0, stopAt), reasoning.end, tools);
   try {
     if (text.slice(reasoning.end).trim() === '') throw emptiness(reply, reading, reasoning.closed);
-    let outcome = readOutcome(format, reading);
+    let outcome = readOutcome(grammar, reading);
     if (outcome.kind === 'answer' && stopAt < text.length) {
       // An answer's last line may be any word, "O" included.
       reading = new Reading(text, reasoning.end, tools);
-      outcome = readOutcome(format, reading);
+      outcome = readOutcome(grammar, reading);
     }
     const ranOn = dropTail(reading, outcome.end) || stopAt < text.length;
     if (reply.cutOff !== null && !(outcome.kind === 'call' && ranOn)) {
@@ -183,6 +187,6 @@ export function parseText(
     return decided(reply, reading, outcome);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return failed(format, reply, reading, error);
+    return failed(advice, reply, reading, error);
   }
 }

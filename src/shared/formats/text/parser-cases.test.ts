@@ -9,11 +9,11 @@ import {
   warns,
   type Expectation,
 } from '../testing/replies.ts';
-import type { TextFormatId } from './parse-text.ts';
+import type { Grammar } from './parse-text.ts';
 
 interface Case {
   id: string;
-  format: TextFormatId;
+  format: Grammar;
   output: string;
   expect: Expectation;
   warn: boolean;

@@ -4,7 +4,6 @@ import type { ToolResult } from '../../trace/tool.ts';
 import { EMPTY_TURN } from '../error-decision.ts';
 import type { Format, HistoryEntry, ModelRequest, Prompt } from '../format.ts';
 import { fillTemplate } from '../template.ts';
-import { parseText, type TextFormatId } from './parse-text.ts';
 import { describeTool } from './tool-listing.ts';
 
 export const OBSERVATION_PREFIX = 'Observation: ';
@@ -38,14 +37,19 @@ function render({ system, tools, history }: Prompt, template: string): ModelRequ
   return { messages: [...messages, ...history.flatMap(renderEntry)], tools: [] };
 }
 
-export function textFormat(id: TextFormatId, label: string, defaultTemplate: string): Format {
+export const thoughtLine = (thought: string): string =>
+  thought.trim() ? `Thought: ${thought.trim()}\n` : '';
+
+type OwnParts<Id extends string> = Omit<Format<Id>, 'describeTool' | 'renderResult' | 'render'> & {
+  defaultTemplate: string;
+};
+
+/** A format that lists the tools in the prompt, and hands results back as observations. */
+export function textFormat<Id extends string>(own: OwnParts<Id>): Format<Id> {
   return {
-    id,
-    label,
-    defaultTemplate,
+    ...own,
     describeTool,
     renderResult,
-    render: (prompt) => render(prompt, prompt.template ?? defaultTemplate),
-    parse: (reply, tools) => parseText(id, reply, tools),
+    render: (prompt) => render(prompt, prompt.template ?? own.defaultTemplate),
   };
 }
