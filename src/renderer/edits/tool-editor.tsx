@@ -59,7 +59,7 @@ function Editor(props: ToolEditorProps) {
   const [chosenFormat, setFormat] = useState<FormatId>();
   const format = chosenFormat ?? props.format;
   const edited = useMemo(() => applyEdit(definition, edit), [definition, edit]);
-  const findings = useLint(useMemo(() => [edited, ...neighbours], [edited, neighbours])).filter(
+  const findings = useLint(edited, tool.server, neighbours).filter(
     (finding) => finding.tool === edited.name && !edit.hidden,
   );
   const sent = sentText(props, format);

@@ -13,7 +13,14 @@ function checkOnce(definition: ToolDefinition): CheckedTool {
   return tool;
 }
 
-/** The findings for tools that are offered together. Keep the array's identity between renders. */
-export function useLint(tools: readonly ToolDefinition[]): readonly LintFinding[] {
-  return useMemo(() => lintChecked(tools.map(checkOnce)), [tools]);
+/** The findings for a tool and those that it is offered with. Keep their identities between renders. */
+export function useLint(
+  tool: ToolDefinition,
+  server: string,
+  neighbours: readonly ToolDefinition[],
+): readonly LintFinding[] {
+  return useMemo(
+    () => lintChecked([checkTool(tool, { server }), ...neighbours.map(checkOnce)]),
+    [tool, server, neighbours],
+  );
 }

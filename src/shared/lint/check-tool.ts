@@ -1,3 +1,4 @@
+import { UNKNOWN_SERVER } from '../catalogue/entries.ts';
 import type { ToolDefinition } from '../trace/tool.ts';
 import { annotationProblems } from './annotation-rules.ts';
 import { descriptionProblems, undescribedParameters } from './description-rules.ts';
@@ -28,7 +29,7 @@ const INPUT_SCHEMA_RULES = [
 
 export interface ToolContext {
   server?: string;
-  /** False for OpenAI's and Anthropic's forms, which have no place for annotations. */
+  /** False for OpenAI's and Anthropic's forms, which have no place for annotations. A captured tool came in one. */
   isMcp?: boolean;
   /** OpenAI's `strict`. */
   strict?: boolean;
@@ -56,7 +57,7 @@ function firstOf(problems: Iterable<Problem>): Problem[] {
 
 export function checkTool(
   definition: ToolDefinition,
-  { server, isMcp = true, strict }: ToolContext = {},
+  { server, isMcp = server !== UNKNOWN_SERVER, strict }: ToolContext = {},
 ): CheckedTool {
   const { name, description = '', inputSchema, outputSchema = {} } = definition;
   const input = walkSchema(inputSchema, 'inputSchema');

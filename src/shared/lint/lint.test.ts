@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { UNKNOWN_SERVER } from '../catalogue/entries.ts';
+import { checkTool } from './check-tool.ts';
 import { WHOLE_LIST } from './finding.ts';
 import { lintTools } from './lint.ts';
 import { summarise } from './summarise.ts';
@@ -205,4 +207,12 @@ describe('a whole list', () => {
     const codes = codesOf(...many(2000));
     expect(codes.filter((code) => code === 'overlapping-descriptions')).toHaveLength(2000);
   });
+});
+
+test('a captured tool is not asked for annotations, which its request had no place for', () => {
+  const definition = { name: 'get_weather', inputSchema: { type: 'object' } };
+  const codesOn = (server: string) =>
+    checkTool(definition, { server }).problems.map(({ code }) => code);
+  expect(codesOn('weather')).toContain('missing-annotations');
+  expect(codesOn(UNKNOWN_SERVER)).not.toContain('missing-annotations');
 });
