@@ -17,9 +17,10 @@ interface CallContext extends StepContext {
 
 function progressListeners({ step, sink, signal }: StepContext, timers: CallTimers) {
   const statuses: string[] = [];
-  const onProgress = ({ progress, total, message }: JsonObject) => {
+  const onProgress = ({ progress, total, message }: JsonObject, isRecorded = true) => {
     if (typeof progress !== 'number' || signal.aborted) return;
     timers.restart();
+    if (!isRecorded) return;
     sink.record({
       type: 'tool.progress',
       step,

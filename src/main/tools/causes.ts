@@ -51,6 +51,7 @@ export function httpCause(error: unknown, accessAdvice?: string): string {
   if (error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent) {
     return `Its answer is not MCP. ${sentenceOf(error)}`;
   }
+  if (error instanceof SyntaxError) return `Its answer is not JSON. ${sentenceOf(error)}`;
   if (!(error instanceof Error)) return sentenceOf(error);
   const known = 'code' in error && NETWORK_CAUSES.get(String(error.code));
   // fetch says only "fetch failed", and keeps the reason in `cause`.

@@ -8,10 +8,10 @@ import {
 import { InputError } from '../../shared/errors.ts';
 import { waitAtMost } from '../children/wait.ts';
 import { httpCause } from './causes.ts';
-import { MESSAGE_TOO_LARGE } from './limits.ts';
+import { CHATTER_ENDLESS, MESSAGE_TOO_LARGE } from './limits.ts';
 import { CLOSED, type Link } from './link.ts';
 import type { Access } from './oauth/access.ts';
-import { tapResponse } from './tap-response.ts';
+import { tapResponse, withShortError } from './tap-response.ts';
 import type { Traffic } from './traffic.ts';
 import { SseTransport } from './sse-transport.ts';
 
@@ -132,9 +132,10 @@ export class HttpLink implements Link {
 
   async #fetch(url: string | URL, init: RequestInit = {}): Promise<Response> {
     if (typeof init.body === 'string') this.#traffic.sent(init.body);
-    const response = await this.#access.fetch(url, init).finally(() => {
+    const answer = await this.#access.fetch(url, init).finally(() => {
       if (init.method === 'GET') this.#streamAnswered.resolve();
     });
+    const response = withShortError(answer);
     refuseOtherOrigin(new URL(url), response);
     if (init.method !== 'POST' && !response.ok) return response;
     const { status } = response;
@@ -150,11 +151,14 @@ export class HttpLink implements Link {
       onFrame: (frame) => {
         const messages = this.#traffic.received(frame);
         if (messages.length === 0 && response.status !== 202) this.#traffic.receivedOther(frame);
+        if (this.#traffic.isFlooded && this.loss === null) this.#cutOff(CHATTER_ENDLESS);
       },
-      onTooLarge: () => {
-        this.loss = MESSAGE_TOO_LARGE;
-        void this.#transport?.close();
-      },
+      onTooLarge: () => this.#cutOff(MESSAGE_TOO_LARGE),
     });
+  }
+
+  #cutOff(why: string): void {
+    this.loss = why;
+    void this.#transport?.close();
   }
 }

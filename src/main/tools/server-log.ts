@@ -28,19 +28,27 @@ export class ServerLog {
 
   write(text: string): void {
     if (this.#recorded >= MAX_TOTAL_LENGTH) return;
-    const all = this.#pending + text;
-    this.#pending = tailOf(all, MAX_BATCH_LENGTH);
-    this.#leftOut += all.length - this.#pending.length;
+    this.#pending += text;
+    // Trimming at each of many short lines would copy a whole batch for each.
+    if (this.#pending.length > 2 * MAX_BATCH_LENGTH) this.#trim();
     this.#timer ??= setTimeout(() => this.flushLines(), BATCH_MS);
   }
 
   /** Holds back an unfinished line, since a secret that is split in two would escape masking. */
   flushLines(): void {
+    this.#trim();
     this.#flush(this.#pending.lastIndexOf('\n') + 1);
   }
 
   flushAll(): void {
+    this.#trim();
     this.#flush(this.#pending.length);
+  }
+
+  #trim(): void {
+    const tail = tailOf(this.#pending, MAX_BATCH_LENGTH);
+    this.#leftOut += this.#pending.length - tail.length;
+    this.#pending = tail;
   }
 
   #flush(length: number): void {

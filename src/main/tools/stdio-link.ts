@@ -3,13 +3,14 @@ import { isSpecType, type Transport } from '@modelcontextprotocol/client';
 import { startChild, type Child } from '../children/child.ts';
 import type { Command } from '../children/resolve-command.ts';
 import { sentenceOf } from './causes.ts';
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
+import { CHATTER_ENDLESS, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
 import { CLOSED, type Link } from './link.ts';
 import { readLines } from './read-lines.ts';
 import { tailOf } from './server-log.ts';
 import type { Traffic } from './traffic.ts';
 
 const STDERR_TAIL_LENGTH = 2000;
+const TAKEN_FROM_THE_WIRE = new Set<unknown>(['notifications/progress', 'notifications/message']);
 
 export class StdioLink implements Link {
   readonly kind = 'stdio';
@@ -68,13 +69,18 @@ export class StdioLink implements Link {
   async #start(): Promise<Child> {
     [this.loss, this.#stderrTail] = [null, ''];
     const child = await startChild(this.#command);
+    const cutOff = (why: string) => {
+      this.#lose(why);
+      child.stdout.destroy();
+      void child.end();
+    };
     readLines(child.stdout, {
       maxBytes: MAX_MESSAGE_BYTES,
-      onLine: (line) => this.#receive(line),
-      onTooLong: () => {
-        this.#lose(MESSAGE_TOO_LARGE);
-        void child.end();
+      onLine: (line) => {
+        this.#receive(line);
+        if (this.#traffic.isFlooded && this.loss === null) cutOff(CHATTER_ENDLESS);
       },
+      onTooLong: () => cutOff(MESSAGE_TOO_LARGE),
     });
     // With its output closed it can never answer, even if it goes on running.
     child.stdout.on('end', () => void child.end());
@@ -99,6 +105,8 @@ export class StdioLink implements Link {
     const messages = this.#traffic.received(line);
     if (messages.length === 0 && line.trim() !== '') this.#traffic.log('stdout', `${line}\n`);
     for (const message of messages) {
+      // The SDK is slow to check each of these, and has no use for them.
+      if (TAKEN_FROM_THE_WIRE.has(message.method)) continue;
       if (isSpecType.JSONRPCMessage(message)) this.#transport?.onmessage?.(message);
     }
   }

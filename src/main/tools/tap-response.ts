@@ -1,9 +1,26 @@
 import { createParser } from 'eventsource-parser';
-import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
+import { MAX_ERROR_BODY_BYTES, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
 
 interface Tap {
   onFrame(frame: string): void;
   onTooLarge(): void;
+}
+
+/** The same response, but a refusal's body is cut short, since its readers wait for its end. */
+export function withShortError(response: Response): Response {
+  if (response.status < 400 || !response.body) return response;
+  let room = MAX_ERROR_BODY_BYTES;
+  const start = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, controller) {
+      controller.enqueue(chunk.subarray(0, room));
+      room -= chunk.length;
+      if (room <= 0) controller.terminate();
+    },
+  });
+  // A Response cannot be made with a status above 599, though one can arrive.
+  const { status, statusText, headers } = response;
+  const init = { status: Math.min(status, 599), statusText, headers };
+  return new Response(response.body.pipeThrough(start), init);
 }
 
 /** The same response, with each frame in its body reported before the reader gets it. */
@@ -18,8 +35,9 @@ export function tapResponse(response: Response, { onFrame, onTooLarge }: Tap): R
       frameBytes = 0;
       if (event === 'message' && data !== '') onFrame(data);
     },
-    onComment() {
-      frameBytes = 0;
+    // A keep-alive can come in the middle of an event, so it frees only its own bytes.
+    onComment(comment) {
+      frameBytes -= Math.min(frameBytes, Buffer.byteLength(`: ${comment}\r\n\r\n`));
     },
   });
   const tap = new TransformStream<Uint8Array, Uint8Array>({

@@ -2,6 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { EventSink } from '../agent/ports.ts';
+import { Chatter } from './chatter.ts';
+import { CHATTER_THINNED } from './limits.ts';
 import { ServerLog, type LogStream } from './server-log.ts';
 
 const LOG_ON_STDOUT: Note = {
@@ -13,7 +15,7 @@ const LOG_ON_STDOUT: Note = {
 /** Whoever sent a request, and so hears of its progress and its response. */
 export interface Requester {
   step: string | null;
-  onProgress?(params: JsonObject): void;
+  onProgress?(params: JsonObject, isRecorded: boolean): void;
   onResponse?(response: JsonObject): void;
   /** The response can no longer arrive. */
   onLost?(): void;
@@ -53,8 +55,10 @@ export class Traffic {
   /** By request id, which the SDK also uses as the progress token. */
   readonly #requesters = new Map<string, Requester>();
   /** The steps of the server's own open requests, by their ids. */
-  readonly #asked = new Map<string, Pick<Requester, 'step'>>();
+  readonly #asked = new Map<string, Pick<Requester, 'step'> & { isRecorded: boolean }>();
   readonly #active = new Set<Requester>();
+  readonly #chatter = new Chatter(() => this.#logs.stderr.write(`[${CHATTER_THINNED}]\n`));
+  #latestStep: string | null = null;
   #stdoutWarning: 'unneeded' | 'due' | 'given' = 'unneeded';
 
   constructor(server: string, sink: EventSink) {
@@ -67,9 +71,16 @@ export class Traffic {
     this.#logs = { stdout: logOf('stdout'), stderr: logOf('stderr') };
   }
 
+  /** The link should be ended. */
+  get isFlooded(): boolean {
+    return this.#chatter.isEndless;
+  }
+
   /** Requests that `work` sends belong to `requester`. */
   async onBehalfOf<Value>(requester: Requester, work: () => Promise<Value>): Promise<Value> {
     this.#flushLines();
+    if (requester.step === null || requester.step !== this.#latestStep) this.#chatter.reset();
+    this.#latestStep = requester.step;
     this.#active.add(requester);
     try {
       return await sender.run(requester, work);
@@ -88,8 +99,9 @@ export class Traffic {
       requester = sender.getStore();
       if (requester && 'id' in message) this.#requesters.set(String(message.id), requester);
     } else {
-      requester = this.#asked.get(String(message.id));
+      const asked = (requester = this.#asked.get(String(message.id)));
       this.#asked.delete(String(message.id));
+      if (asked?.isRecorded === false) return;
     }
     this.#record('sent', frame, requester?.step ?? null);
   }
@@ -98,18 +110,18 @@ export class Traffic {
   received(frame: string): JsonObject[] {
     const messages = messagesIn(frame);
     const [first] = messages;
-    if (first) {
-      const step = this.#stepOf(first);
-      if ('method' in first && 'id' in first) this.#asked.set(String(first.id), { step });
-      this.#record('received', frame, step);
-    }
-    for (const message of messages) this.#deliver(message);
+    if (!first) return messages;
+    const isRecorded = messages.some(this.#isAwaited) || this.#chatter.add(frame, messages.length);
+    const step = this.#stepOf(first);
+    if ('method' in first && 'id' in first) this.#asked.set(String(first.id), { step, isRecorded });
+    if (isRecorded) this.#record('received', frame, step);
+    for (const message of messages) this.#deliver(message, isRecorded);
     return messages;
   }
 
   /** For an HTTP body that should have been a frame. */
   receivedOther(body: string): void {
-    this.#record('received', body, this.#soleStep());
+    if (this.#chatter.add(body, 1)) this.#record('received', body, this.#soleStep());
   }
 
   lost(requestId: string | number): void {
@@ -142,10 +154,13 @@ export class Traffic {
     for (const log of Object.values(this.#logs)) log.flushLines();
   }
 
-  #deliver(message: JsonObject): void {
+  readonly #isAwaited = (message: JsonObject): boolean =>
+    !('method' in message) && this.#requesters.has(String(message.id));
+
+  #deliver(message: JsonObject, isRecorded: boolean): void {
     if (!('method' in message)) this.#takeRequester(message.id)?.onResponse?.(message);
     else if (message.method === 'notifications/tools/list_changed') this.onListChanged();
-    else this.#progressRequester(message)?.onProgress?.(paramsOf(message));
+    else this.#progressRequester(message)?.onProgress?.(paramsOf(message), isRecorded);
   }
 
   #takeRequester(id: unknown): Requester | undefined {

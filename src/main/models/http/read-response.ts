@@ -98,8 +98,9 @@ export async function readResponse(
   let isSniffed = false;
   try {
     for await (const text of body) {
-      pending += text;
-      if (!isSniffed && pending.trimStart().length >= SNIFF_LENGTH) {
+      // Some servers send blanks to keep the connection open, for as long as they like.
+      pending += pending === '' && !isSniffed ? text.trimStart() : text;
+      if (!isSniffed && pending.length >= SNIFF_LENGTH) {
         isSniffed = true;
         if (EVENT_START.test(pending)) events = new EventReader(reply);
       }

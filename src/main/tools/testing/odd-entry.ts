@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { JsonObject } from '../../../shared/json.ts';
+import { pour } from '../../testing/pour.ts';
 
 export type Quirk =
   | 'ignores-probe'
@@ -65,6 +66,14 @@ const tools: Record<string, Tool> = {
   flood_stderr(_, request) {
     writeBlocking(`${'noise '.repeat(20)}\n`.repeat(10_000));
     say(request, 'done');
+  },
+  /** Writes the text without end, with the request's id in place of `$ID`. */
+  pour({ text, to }, { id }) {
+    const stream = to === 'stderr' ? process.stderr : process.stdout;
+    pour(
+      stream.on('error', () => process.exit(0)),
+      String(text).replace('$ID', String(id)),
+    );
   },
   crash() {
     writeBlocking('out of cheese\n');

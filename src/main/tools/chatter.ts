@@ -1,0 +1,36 @@
+import { CHATTER_LIMITS } from './limits.ts';
+
+const { recorded, all, thinnedPauseMs } = CHATTER_LIMITS;
+
+/** Counts what a server sends besides its answers, from the start of one step to the next. */
+export class Chatter {
+  readonly #onThinned: () => void;
+  #messages = 0;
+  #bytes = 0;
+  #keptAt: number | undefined;
+
+  constructor(onThinned: () => void) {
+    this.#onThinned = onThinned;
+  }
+
+  get isEndless(): boolean {
+    return this.#messages > all.messages || this.#bytes > all.bytes;
+  }
+
+  reset(): void {
+    [this.#messages, this.#bytes, this.#keptAt] = [0, 0, undefined];
+  }
+
+  /** Says whether the frame is to be recorded. */
+  add(frame: string, messages: number): boolean {
+    const hasRoom = this.#messages < recorded.messages && this.#bytes < recorded.bytes;
+    this.#messages += messages;
+    this.#bytes += frame.length;
+    if (hasRoom) return true;
+    if (this.isEndless) return false;
+    if (this.#keptAt === undefined) this.#onThinned();
+    else if (performance.now() - this.#keptAt < thinnedPauseMs) return false;
+    this.#keptAt = performance.now();
+    return true;
+  }
+}
