@@ -106,9 +106,14 @@ export function runFindings({ findings }: Report): Finding[] {
   return findings.filter((finding) => finding.step === null);
 }
 
+const tagWords = (tags: readonly string[] = []) =>
+  tags.map((tag) => styled('cyan', printable(`#${tag}`)));
+
 export function traceText(trace: TraceSummary, steps: readonly Step[], report: Report): string {
   return [
     `${styled('bold', trace.title)}\n${styled('dim', totalsLine(trace))}`,
+    tagWords(trace.tags).join('  '),
+    printable(trace.note ?? ''),
     steps.map((step) => stepLines(step, undefined, findingName)).join('\n'),
     printable(report.answer ?? ''),
     report.findings.length > 0 && styled('bold', plural(report.findings.length, 'finding')),
@@ -131,6 +136,7 @@ export function listingLines({
   match,
   errors,
   warnings,
+  tags,
 }: TraceListing): string {
   const [style, mark] = MARKS[status];
   const line = [
@@ -138,6 +144,7 @@ export function listingLines({
     styled('dim', timeFormat.format(fork ? addedAt : (startedAt ?? addedAt))),
     styled(style, `${mark} ${status.padEnd(11)}`),
     printable(clip(title, 80)),
+    ...tagWords(tags),
     ...(fork ? [styled('dim', printable(`fork of ${fork.parent}`))] : []),
     ...(errors > 0 ? [styled('red', plural(errors, 'error'))] : []),
     ...(warnings > 0 ? [styled('yellow', plural(warnings, 'warning'))] : []),

@@ -1,4 +1,4 @@
-import type { FindingQuery } from '../../shared/api/contract.ts';
+import type { TraceFilter } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import { FINDING_KINDS } from '../../shared/findings/registry.ts';
 import { nearestName } from '../../shared/findings/nearest-name.ts';
@@ -32,14 +32,14 @@ async function requireCode(store: Store, code: string): Promise<void> {
 export async function list({
   json,
   ...query
-}: Output & FindingQuery & { search?: string; limit: number }): Promise<void> {
+}: Output & TraceFilter & { search?: string; limit: number }): Promise<void> {
   const traces = await withStore(async (store) => {
     if (query.finding !== undefined) await requireCode(store, query.finding);
     return store.list({ ...query, offset: 0 });
   });
   if (json) printJson(traces);
   else if (traces.length > 0) print(traces.map(listingLines).join('\n'));
-  else if (query.search || query.finding || query.severity) tell('No trace matches.');
+  else if (query.search || query.tag || query.finding || query.severity) tell('No trace matches.');
   else tell('No traces yet. Record one with "loopscope run AGENT PROMPT".');
 }
 

@@ -13,6 +13,7 @@ import { resolveAgent } from '../agent/resolve-agent.ts';
 import { Analyses } from '../analysis/analyses.ts';
 import { withEditsKept } from '../catalogue/agent-tools.ts';
 import { Connections } from '../catalogue/connections.ts';
+import { undoHandlers } from '../undo/undo-handlers.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
 import { debugHandlers } from './debug-handlers.ts';
 import { keyHandlers } from './key-handlers.ts';
@@ -30,6 +31,10 @@ export function createHandlers(services: Services): Handlers {
   services.onClose(() => connections.close());
   const analyses = new Analyses(services.home);
   services.onClose(() => analyses.close());
+  async function releaseTrace(id: string): Promise<void> {
+    await Promise.all([runs.release(id), connections.callOf(id)?.cancel()]);
+    await services.proxy.release(id);
+  }
   return {
     ...catalogueHandlers(services, connections),
     ...debugHandlers(services, analyses),
@@ -62,16 +67,18 @@ export function createHandlers(services: Services): Handlers {
     ...lazyHandlers(TOOL_FILE_CALLS, async () =>
       (await import('../tool-files/handlers.ts')).toolFileHandlers(services, connections),
     ),
+    ...undoHandlers(services, { connections, releaseTrace }),
 
     'traces.list': (query) => store.list(query),
     'traces.findingCodes': () => store.findingCodes(),
     'traces.get': ({ id }) => store.find(id),
     'traces.steps': (query) => store.changedSteps(query),
     'traces.events': ({ id, ...query }) => store.events(id, query),
+    'traces.remark': (change) => store.remark(change),
+    'traces.tags': () => store.tags(),
     'traces.rename': ({ id, title }) => store.rename(id, title),
     async 'traces.delete'({ id }) {
-      await Promise.all([runs.release(id), connections.callOf(id)?.cancel()]);
-      await services.proxy.release(id);
+      await releaseTrace(id);
       await store.delete(id);
     },
     'traces.addSamples': () => addSamples(store),

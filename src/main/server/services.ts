@@ -19,6 +19,8 @@ export interface Services {
   proxy: ModelProxy;
   /** The core awaits these as it closes, before the store goes. */
   onClose(close: () => Promise<void>): void;
+  /** Reports a failure that no caller is waiting for. */
+  onFault(error: unknown): void;
 }
 
 /** A call with nothing to tell may return nothing. */

@@ -73,6 +73,7 @@ async function serveStore(store: Store, { home, port, upstreams }: CoreOptions):
     variables,
     proxy,
     onClose,
+    onFault,
   });
   const receiver = new Receiver(home, onFault);
   onClose(() => receiver.close());

@@ -11,6 +11,7 @@ import type {
 import { outcomeOf } from '../../shared/experiment/results.ts';
 import type { Database } from './database.ts';
 import type { Owners } from './owners.ts';
+import { NOT_SET_ASIDE } from './set-aside-ids.ts';
 import { newTraceId } from './transfer.ts';
 
 interface Row extends Omit<Experiment, 'subject' | 'outcome'> {
@@ -117,7 +118,7 @@ export function experimentOperations(db: Database, owners: Owners) {
       interruptOrphans();
       return db
         .all<Row>(
-          `${SELECT_EXPERIMENTS} WHERE kind = :kind
+          `${SELECT_EXPERIMENTS} WHERE kind = :kind AND ${NOT_SET_ASIDE}
              AND (:traceId IS NULL OR subject ->> 'traceId' = :traceId)
              AND (:suitePath IS NULL OR subject ->> 'suitePath' = :suitePath)
            ORDER BY key DESC LIMIT :limit`,

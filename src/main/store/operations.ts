@@ -20,6 +20,8 @@ import { appendJoining } from './join-calls.ts';
 import { findStep } from './ledger.ts';
 import { Owners } from './owners.ts';
 import { proxyOperations } from './proxy.ts';
+import { remarkOperations } from './remarks.ts';
+import { setAsideOperations } from './set-aside.ts';
 import { settingOperations } from './settings.ts';
 import { unsettledSpanTraces } from './span-traces.ts';
 import { suiteOperations } from './suite-files.ts';
@@ -77,6 +79,8 @@ export function openOperations(home: string, access: Access = 'write') {
     ...suiteOperations(db),
     ...proxyOperations(db),
     ...settingOperations(db),
+    ...remarkOperations(db),
+    ...setAsideOperations(db),
 
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
     findingCodes: () => findingCodes(db),

@@ -2,13 +2,20 @@ import type { CallArguments, FindingQuery } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import { severitySchema } from '../../shared/trace/decision.ts';
 import { EMPTY_TOTALS } from '../../shared/trace/fold.ts';
-import type { TraceListing, TraceSummary, TraceTotals } from '../../shared/trace/summary.ts';
+import { remarkTexts, tagKey, type Remarks } from '../../shared/trace/remarks.ts';
+import type {
+  SearchMatch,
+  TraceListing,
+  TraceSummary,
+  TraceTotals,
+} from '../../shared/trace/summary.ts';
 import { dropUnusedTools } from './catalogue/versions.ts';
 import { noteChange } from './changes.ts';
 import { dropContentsOf } from './contents.ts';
 import type { Database } from './database.ts';
-import { parseSearch } from './search-text.ts';
+import { parseSearch, snippetOf } from './search-text.ts';
 import { firstMatches, indexTitle, matchingTraces, unindexEvents } from './search.ts';
+import { NOT_SET_ASIDE } from './set-aside-ids.ts';
 
 export type NewTrace = Pick<TraceSummary, 'id' | 'title' | 'source' | 'agentPath' | 'rerunOf'>;
 
@@ -18,20 +25,23 @@ export interface TraceRow extends NewTrace {
   /** The process that is running it. */
   owner: string | null;
   totals: string;
+  remarks: string | null;
 }
 
 const SELECT_TRACES = `
   SELECT key, id, title, source, agent_path AS agentPath, rerun_of AS rerunOf,
-    added_at AS addedAt, owner, totals
+    added_at AS addedAt, owner, totals, (SELECT json FROM remarks WHERE trace = key) AS remarks
   FROM traces`;
 
 export function totalsOf(row: TraceRow): TraceTotals {
   return JSON.parse(row.totals);
 }
 
+const remarksIn = (row: TraceRow): Remarks => JSON.parse(row.remarks ?? '{}');
+
 export function summaryOf(row: TraceRow): TraceSummary {
   const { id, title, source, agentPath, rerunOf, addedAt } = row;
-  return { id, title, ...totalsOf(row), source, agentPath, rerunOf, addedAt };
+  return { id, title, ...remarksIn(row), ...totalsOf(row), source, agentPath, rerunOf, addedAt };
 }
 
 export function findTrace(db: Database, id: string): TraceRow | undefined {
@@ -86,32 +96,45 @@ function havingFinding({ finding, severity }: FindingQuery): { sql: string; valu
 export function findingCodes(db: Database): { code: string; traces: number }[] {
   return db.all(
     `SELECT value ->> 'code' AS code, count(DISTINCT traces.key) AS traces
-     FROM traces, ${COUNTS} GROUP BY code ORDER BY code`,
+     FROM traces, ${COUNTS} WHERE ${NOT_SET_ASIDE} GROUP BY code ORDER BY code`,
   );
+}
+
+function noteMatch(row: TraceRow, terms: readonly string[][]): SearchMatch | null {
+  const { note } = remarksIn(row);
+  const snippet = note !== undefined && terms.length > 0 && snippetOf(note, terms);
+  return snippet && snippet.match !== '' ? { step: null, ...snippet } : null;
 }
 
 export function listTraces(
   db: Database,
-  { search = '', limit, offset, ...query }: CallArguments<'traces.list'>,
+  { search = '', tag, limit, offset, ...query }: CallArguments<'traces.list'>,
 ): TraceListing[] {
   const terms = parseSearch(search);
   // Punctuation is not indexed, so a search for nothing else looks in the titles.
   const filter =
     terms.length > 0 ? matchingTraces(terms) : { sql: 'instr(title, ?)', values: [search.trim()] };
   const found = havingFinding(query);
+  const tagged = tag === undefined ? 'TRUE' : 'key IN (SELECT trace FROM tags WHERE folded = ?)';
   const rows = db.all<TraceRow>(
-    `${SELECT_TRACES} WHERE ${filter.sql} AND ${found.sql} ORDER BY key DESC LIMIT ? OFFSET ?`,
+    `${SELECT_TRACES} WHERE ${filter.sql} AND ${found.sql} AND ${tagged} AND ${NOT_SET_ASIDE}
+     ORDER BY key DESC LIMIT ? OFFSET ?`,
     ...filter.values,
     ...found.values,
+    ...(tag === undefined ? [] : [tagKey(tag)]),
     limit,
     offset,
   );
   const matches = firstMatches(db, terms.length > 0 ? rows.map((row) => row.key) : [], terms);
-  return rows.map((row) => ({ ...summaryOf(row), match: matches.get(row.key) ?? null }));
+  return rows.map((row) => ({
+    ...summaryOf(row),
+    match: matches.get(row.key) ?? noteMatch(row, terms),
+  }));
 }
 
 export function listForks(db: Database, parent: string): TraceSummary[] {
-  const sql = `${SELECT_TRACES} WHERE totals ->> '$.fork.parent' = ? ORDER BY key`;
+  const sql = `${SELECT_TRACES} WHERE totals ->> '$.fork.parent' = ? AND ${NOT_SET_ASIDE}
+    ORDER BY key`;
   return db.all<TraceRow>(sql, parent).map(summaryOf);
 }
 
@@ -133,7 +156,7 @@ export function setOwner(db: Database, row: TraceRow, owner: string | null): voi
 
 export function renameTrace(db: Database, row: TraceRow, title: string): void {
   db.run('UPDATE traces SET title = ? WHERE key = ?', title, row.key);
-  indexTitle(db, row.key, title);
+  indexTitle(db, row.key, [title, ...remarkTexts(remarksIn(row))].join('\n'));
   noteChange(db, row.id);
 }
 

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import { fileStem } from '../../shared/export/file-stem.ts';
+import { mergeRemarks } from '../../shared/trace/remarks.ts';
 import {
   MAX_TRACE_FILE_BYTES,
   type TraceFile,
@@ -13,7 +14,15 @@ import { noteChange } from './changes.ts';
 import { contentsHeldBy } from './contents.ts';
 import type { Database } from './database.ts';
 import { appendEvents, interruptRun, packedEvents } from './event-log.ts';
-import { deleteTrace, findTrace, insertTrace, requireTrace, type TraceRow } from './traces.ts';
+import { saveRemarks } from './remarks.ts';
+import {
+  deleteTrace,
+  findTrace,
+  insertTrace,
+  requireTrace,
+  summaryOf,
+  type TraceRow,
+} from './traces.ts';
 
 const ID_LENGTH = 16;
 
@@ -22,7 +31,7 @@ export const newTraceId = (): string => randomBytes(ID_LENGTH / 2).toString('hex
 export function exportTrace(db: Database, trace: TraceRow): { fileName: string; text: string } {
   return {
     fileName: fileStem(trace) + TRACE_FILE_EXTENSION,
-    text: writeTraceFile(trace, packedEvents(db, trace), contentsHeldBy(db, trace.key)),
+    text: writeTraceFile(summaryOf(trace), packedEvents(db, trace), contentsHeldBy(db, trace.key)),
   };
 }
 
@@ -40,8 +49,8 @@ export function parseTraceBytes(bytes: Uint8Array, name: string): TraceFile {
 }
 
 /**
- * A trace that is here already is returned as it is. One with the same id and other events, such
- * as a later export of a longer conversation, is added beside it.
+ * A trace that is here already only gains the file's remarks. One with the same id and other
+ * events, such as a later export of a longer conversation, is added beside it.
  */
 export function importTrace(db: Database, file: TraceFile, source: 'import' | 'sample'): TraceRow {
   const draft = insertTrace(db, { ...file.trace, id: newTraceId(), source, agentPath: null }, null);
@@ -62,5 +71,7 @@ export function importTrace(db: Database, file: TraceFile, source: 'import' | 's
     // A trace can be exported while it runs, but it does not run here.
     interruptRun(db, id);
   }
+  const trace = requireTrace(db, id);
+  saveRemarks(db, trace, mergeRemarks(summaryOf(trace), file.trace));
   return requireTrace(db, id);
 }

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { SuiteCase } from '../../shared/suite/suite.ts';
 import { scratchFile } from '../testing/scratch.ts';
-import { addCases, changeCase, changeSettings, createSuite } from './change-suite.ts';
+import { addCases, changeCase, changeSettings, removeCase, createSuite } from './change-suite.ts';
 import { parseSuiteText, readSuiteFile } from './suite-file.ts';
 import { withCaseChanged, withCaseRemoved, withCasesAdded } from './suite-text.ts';
 
@@ -49,7 +49,7 @@ test('a change touches only its own text', async () => {
   expect(readFileSync(path, 'utf8')).toContain(
     '"a"}, // Often fails.\n    { "prompt": "Two", "expect": null }\n  ]',
   );
-  await changeCase(path, 1, two, null);
+  await removeCase(path, 1, two);
   expect(readFileSync(path, 'utf8')).toBe(COMMENTED);
   await changeCase(path, 0, one, { ...one, expect: null });
   expect(readFileSync(path, 'utf8')).toBe(COMMENTED.replace('"a"', 'null'));
@@ -63,7 +63,7 @@ test('what changed outside is kept, and a case that changed there is not overwri
     changeCase(path, 0, one, { ...one, expect: 'b' }),
     changeSettings(path, seen, { ...seen, minPassRate: 0.5 }),
   ]);
-  await expect(changeCase(path, 1, one, null)).rejects.toThrow('outside the app');
+  await expect(removeCase(path, 1, one)).rejects.toThrow('outside the app');
   expect((await readSuiteFile(path)).suite).toEqual({
     ...seen,
     samples: 5,

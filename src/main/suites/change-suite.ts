@@ -78,18 +78,30 @@ export async function addCases(path: string, cases: readonly SuiteCase[]): Promi
   return fresh.length;
 }
 
-/** `was` is the case as the user saw it, at `index`. Null for `now` removes it. */
-export function changeCase(path: string, index: number, was: SuiteCase, now: SuiteCase | null) {
-  return change(path, ({ text, suite: { cases } }) => {
-    const isIt = (written: SuiteCase | undefined) => isDeepStrictEqual(written, was);
-    const at = isIt(cases[index]) ? index : cases.findIndex(isIt);
-    if (at < 0) {
-      throw new InputError(
-        'That case was changed or removed outside the app, so the file was left as it is.',
-      );
-    }
-    return now ? withCaseChanged(text, at, was, now) : withCaseRemoved(text, at);
+/** `was` is the case as the user saw it, at `index`. */
+function placeOf({ suite: { cases } }: SuiteFile, index: number, was: SuiteCase): number {
+  const isIt = (written: SuiteCase | undefined) => isDeepStrictEqual(written, was);
+  const at = isIt(cases[index]) ? index : cases.findIndex(isIt);
+  if (at >= 0) return at;
+  throw new InputError(
+    'That case was changed or removed outside the app, so the file was left as it is.',
+  );
+}
+
+export function changeCase(path: string, index: number, was: SuiteCase, now: SuiteCase) {
+  return change(path, (file) => withCaseChanged(file.text, placeOf(file, index, was), was, now));
+}
+
+/** An undo restores the file's text. If that has changed since, it adds the case at the end. */
+export async function removeCase(path: string, index: number, was: SuiteCase) {
+  let [before, after] = ['', ''];
+  await change(path, (file) => {
+    [before, after] = [file.text, withCaseRemoved(file.text, placeOf(file, index, was))];
+    return after;
   });
+  const restore = ({ text, suite }: SuiteFile) =>
+    text === after ? before : withCasesAdded(text, distinct([was], suite.cases));
+  return { undo: () => change(path, restore) };
 }
 
 /** Writes only the settings that differ between the two. */

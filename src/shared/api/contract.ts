@@ -20,12 +20,14 @@ import { KEY_CALLS } from './key-calls.ts';
 import { MODEL_CALLS } from './model-calls.ts';
 import { EXPORT_CALLS } from './export-calls.ts';
 import { PROXY_CALLS } from './proxy-calls.ts';
+import { REMARK_CALLS } from './remark-calls.ts';
 import { SERVER_IMPORT_CALLS } from './server-import-calls.ts';
 import { SIGN_IN_CALLS } from './sign-in-calls.ts';
 import { SERVER_CALLS } from './server-calls.ts';
 import { SUGGESTION_CALLS } from './suggestion-calls.ts';
 import { SUITE_CALLS } from './suite-calls.ts';
 import { TOOL_FILE_CALLS } from './tool-file-calls.ts';
+import { UNDO_CALLS } from './undo-calls.ts';
 
 export const MAX_PAGE_SIZE = 5000;
 
@@ -53,6 +55,7 @@ export const CALLS = {
       /** Only traces with a finding of this code, and of this severity or a worse one. */
       finding: z.string().max(1000).optional(),
       severity: severitySchema.optional(),
+      tag: z.string().max(2000).optional(),
       limit: pageSize.default(50),
       offset: z.number().int().nonnegative().default(0),
     }),
@@ -79,6 +82,7 @@ export const CALLS = {
     z.array(z.intersection(traceEventSchema, z.object({ seq: z.number() }))),
   ),
   'traces.rename': call(z.object({ id, title: z.string().trim().min(1).max(500) }), nothing),
+  /** For good. The page deletes through `undo.delete`. */
   'traces.delete': call(z.object({ id }), nothing),
   /** Adds those of the shipped recordings that are missing, and returns them all. */
   'traces.addSamples': call(nothing, z.array(traceSummarySchema)),
@@ -143,12 +147,14 @@ export const CALLS = {
   ...EXPORT_CALLS,
   ...PRICE_CALLS,
   ...PROXY_CALLS,
+  ...REMARK_CALLS,
   ...SERVER_IMPORT_CALLS,
   ...SIGN_IN_CALLS,
   ...SERVER_CALLS,
   ...SUGGESTION_CALLS,
   ...SUITE_CALLS,
   ...TOOL_FILE_CALLS,
+  ...UNDO_CALLS,
 };
 
 /** Pushed on `GET /api/events`, as server-sent events. */
@@ -164,5 +170,6 @@ export type CallInput<Name extends CallName> = z.input<(typeof CALLS)[Name]['inp
 export type CallArguments<Name extends CallName> = z.output<(typeof CALLS)[Name]['input']>;
 export type CallOutput<Name extends CallName> = z.output<(typeof CALLS)[Name]['output']>;
 export type FindingQuery = Pick<CallInput<'traces.list'>, 'finding' | 'severity'>;
+export type TraceFilter = FindingQuery & Pick<CallInput<'traces.list'>, 'tag'>;
 export type Push = z.infer<typeof pushSchema>;
 export type AgentEntry = z.infer<typeof agentEntrySchema>;

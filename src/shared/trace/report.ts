@@ -5,6 +5,7 @@ import type { Change } from './change.ts';
 import { eventsOfType, type EventOf, type TraceEvent } from './event.ts';
 import { textOf } from './message.ts';
 import { resultLabel } from './labels.ts';
+import { remarksOf, type Remarks } from './remarks.ts';
 import type { Step } from './step.ts';
 import { isLive, type TraceStatus, type TraceSummary } from './summary.ts';
 
@@ -28,7 +29,7 @@ export interface ReportedCall {
 }
 
 /** What `--json` prints for a trace. Scripts rely on it: fields may be added, never changed. */
-export interface Report {
+export interface Report extends Remarks {
   id: string;
   title: string;
   status: TraceStatus;
@@ -101,6 +102,7 @@ export function buildReport(
   return {
     id: trace.id,
     title: trace.title,
+    ...remarksOf(trace),
     status: trace.status,
     answer: isLive(trace) ? null : (runs.at(-1)?.answer ?? null),
     modelCalls: trace.modelCalls,

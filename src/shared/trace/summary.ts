@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { formatIdSchema } from '../agent/agent.ts';
 import { severitySchema } from './decision.ts';
+import { remarksSchema } from './remarks.ts';
 import { findingSchema } from './step.ts';
 
 export const traceStatusSchema = z.enum([
@@ -56,6 +57,7 @@ export const traceTotalsSchema = z.object({
 export const traceSummarySchema = traceTotalsSchema.extend({
   id: z.string(),
   title: z.string(),
+  ...remarksSchema.shape,
   source: z.enum(['run', 'import', 'sample', 'proxy', 'otlp', 'tap']),
   /** The agent file that ran it here. Never set for an imported trace. */
   agentPath: z.string().nullable(),

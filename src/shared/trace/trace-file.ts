@@ -4,6 +4,7 @@ import { describeIssues } from '../issues.ts';
 import { isJsonObject, jsonObjectSchema } from '../json.ts';
 import { EventChecker } from './event-checker.ts';
 import type { TraceEvent } from './event.ts';
+import { remarksOf, remarksSchema } from './remarks.ts';
 import { Unpacker } from './unpacking.ts';
 
 export const TRACE_FILE_FORMAT = 'loopscope-trace';
@@ -15,6 +16,7 @@ const headingSchema = z.object({
   id: z.string().regex(/^[\w-]{1,64}$/),
   title: z.string(),
   rerunOf: z.string().nullable(),
+  ...remarksSchema.shape,
 });
 
 const traceFileSchema = z.object({
@@ -34,13 +36,13 @@ export interface TraceFile {
 
 /** One event or content a line, so that the file diffs well. Both are given as JSON texts. */
 export function writeTraceFile(
-  { id, title, rerunOf }: TraceHeading,
+  { id, title, rerunOf, note, tags }: TraceHeading,
   packedEvents: readonly string[],
   contents: readonly { ref: string; json: string }[],
 ): string {
   return [
     `{"format":"${TRACE_FILE_FORMAT}","version":${TRACE_FILE_VERSION},`,
-    `"trace":${JSON.stringify({ id, title, rerunOf })},`,
+    `"trace":${JSON.stringify({ id, title, rerunOf, ...remarksOf({ note, tags }) })},`,
     '"events":[',
     packedEvents.join(',\n'),
     '],',

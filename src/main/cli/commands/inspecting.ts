@@ -14,6 +14,7 @@ const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 export function addInspectingCommands(command: AddCommand): void {
   command('ls', 'list traces, newest first', 'ls --search umbrella')
     .option('--search <text>', 'only traces that have all these words')
+    .option('--tag <tag>', 'only traces that have this tag')
     .option('--finding <code>', 'only traces that have a finding with this code')
     .addOption(
       new Option(

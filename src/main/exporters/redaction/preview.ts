@@ -24,7 +24,8 @@ const PLACES: Partial<Record<EventType, string>> = {
 };
 
 function placeOf({ event }: Sighting, redactor: Redactor, steps: readonly Step[]): string {
-  if (!event) return 'The title';
+  if (event === 'title') return 'The title';
+  if (event === 'remark') return 'The note or a tag';
   const place = PLACES[event.type] ?? 'A step';
   const step = steps.find(({ id }) => id === stepIdOf(event));
   if (!place.endsWith(' of')) return place;

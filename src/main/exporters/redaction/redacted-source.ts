@@ -35,8 +35,20 @@ export async function redactedSource(survey: Survey): Promise<ExportSource> {
 
   // Labels and findings quote the trace, so they are made anew. No step is made from a request.
   const { steps, totals } = foldTrace(unpacked(({ type }) => type !== 'http.request'));
-  const { stored, maskedTitle: title } = survey;
-  const trace = { ...stored, ...totals, lastSeq: stored.lastSeq, title, agentPath: null };
+  const {
+    stored,
+    maskedTitle: title,
+    maskedRemarks: { note, tags },
+  } = survey;
+  const trace = {
+    ...stored,
+    ...totals,
+    lastSeq: stored.lastSeq,
+    title,
+    note,
+    tags,
+    agentPath: null,
+  };
   return {
     trace,
     steps,

@@ -6,11 +6,11 @@ import { Finder } from './finder.ts';
 import { mapTexts, type TextMapper } from './map-texts.ts';
 import { literalRule, MIN_LITERAL_LENGTH, type Rule } from './rules.ts';
 
-/** Where a secret was first seen. A title has no event. */
+/** Where a secret was first seen. What is not in an event is in the title, or a remark. */
 export interface Sighting {
   hit: Hit;
   text: string;
-  event: Recorded | null;
+  event: Recorded | 'title' | 'remark';
 }
 
 interface Stream {
@@ -67,7 +67,7 @@ export class Redactor {
     this.#finder = new Finder(rules);
   }
 
-  #note(hits: readonly Hit[], text: string, event: Recorded | null): void {
+  #note(hits: readonly Hit[], text: string, event: Sighting['event']): void {
     for (const hit of hits) {
       this.matchedRules.add(hit.rule);
       if (!this.sightings.has(hit.value)) this.sightings.set(hit.value, { hit, text, event });
@@ -103,12 +103,13 @@ export class Redactor {
   }
 
   /** Ends the first pass. */
-  settle(title: string): void {
+  settle(title: string, remarks: readonly string[]): void {
     for (const { first, pieces } of this.#streams.values()) {
       const text = [...pieces.values()].join('');
       this.#note(this.#finder.find(text), text, first);
     }
-    this.#note(this.#finder.find(title), title, null);
+    this.#note(this.#finder.find(title), title, 'title');
+    for (const text of remarks) this.#note(this.#finder.find(text), text, 'remark');
     const spellings = [...this.sightings.keys()]
       .filter(isDistinctive)
       .flatMap((value) => [value, encodeURIComponent(value.toWellFormed())]);

@@ -1,6 +1,7 @@
 import { InputError } from '../../../shared/errors.ts';
 import type { Redaction, RedactionPreview } from '../../../shared/export/redaction.ts';
 import type { Recorded } from '../../../shared/trace/event.ts';
+import { remarksOf, remarkTexts, type Remarks } from '../../../shared/trace/remarks.ts';
 import type { TraceSummary } from '../../../shared/trace/summary.ts';
 import type { Store } from '../../store/store.ts';
 import { Patterns } from './patterns.ts';
@@ -15,6 +16,7 @@ export interface Survey {
   stored: TraceSummary;
   preview: RedactionPreview;
   maskedTitle: string;
+  maskedRemarks: Remarks;
   /** Reads the trace again, a page at a time. */
   maskedEvents(): AsyncGenerator<Recorded>;
 }
@@ -39,11 +41,17 @@ export async function surveyTrace(store: Store, id: string, redaction: Redaction
   for await (const page of pages()) {
     patterns.guard(() => page.forEach((event) => redactor.learn(event)));
   }
-  patterns.guard(() => redactor.settle(stored.title));
+  patterns.guard(() => redactor.settle(stored.title, remarkTexts(stored)));
   return {
     stored,
     preview: patterns.guard(() => previewOf(redactor, steps, redaction.patterns)),
     maskedTitle: patterns.guard(() => redactor.text(stored.title)),
+    maskedRemarks: patterns.guard(() =>
+      remarksOf({
+        note: redactor.text(stored.note ?? ''),
+        tags: stored.tags?.map((tag) => redactor.text(tag)),
+      }),
+    ),
     async *maskedEvents() {
       for await (const page of pages()) {
         yield* patterns.guard(() => page.map((event) => redactor.event(event)));

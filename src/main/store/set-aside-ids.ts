@@ -1,0 +1,8 @@
+/**
+ * A deleted trace or trial that can still be brought back is kept under an id with this start,
+ * which no real id has. So nothing finds it by its id, and an import of that id starts afresh.
+ */
+export const SET_ASIDE_PREFIX = '~';
+
+export const SET_ASIDE = `id >= '${SET_ASIDE_PREFIX}' AND id < char(127)`;
+export const NOT_SET_ASIDE = `NOT (${SET_ASIDE})`;
