@@ -8,6 +8,12 @@ import { root } from './paths.js';
 /** @typedef {import('node:child_process').SpawnOptions} SpawnOptions */
 
 const isWindows = process.platform === 'win32';
+/** npm hands its flags down to scripts, where they would send our own installs elsewhere. */
+const LOCAL_NPM = {
+  npm_config_global: 'false',
+  npm_config_location: 'user',
+  npm_config_dry_run: 'false',
+};
 
 /**
  * The path of the first of these programs that is on the PATH.
@@ -57,7 +63,7 @@ export function startTool(command, options = {}) {
     cwd: root,
     stdio: ['ignore', 2, 2],
     ...options,
-    env: { ...process.env, PATH, ...options.env },
+    env: { ...process.env, ...LOCAL_NPM, PATH, ...options.env },
   };
   const [program, ...args] = command;
   // Windows runs a batch file, such as npm's, only through its shell.
