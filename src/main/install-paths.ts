@@ -19,7 +19,8 @@ function findRoot(folder: string): string {
   return existsSync(join(folder, 'resources')) || parent === folder ? folder : findRoot(parent);
 }
 
-const root = findRoot(dirname(fileURLToPath(import.meta.url)));
+/** Workers, Python and native modules cannot read a packaged app's archive, so theirs lie beside it. */
+const root = findRoot(dirname(fileURLToPath(import.meta.url))).replace(/\.asar$/, '.asar.unpacked');
 
 export function installPath(...segments: string[]): string {
   return join(root, ...segments);

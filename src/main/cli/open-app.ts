@@ -12,8 +12,13 @@ interface AppOptions {
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const KEPT_LOG_LENGTH = 4000;
 
-function startElectron(binary: string, { home, traceId }: AppOptions): ChildProcess {
+function startElectron(
+  binary: string,
+  { home, traceId }: AppOptions,
+  files: string[],
+): ChildProcess {
   const args = [installPath(), ...electronFlags(), ...(traceId ? [`--trace-id=${traceId}`] : [])];
+  args.push(...files.filter((file) => file !== '-').map((file) => `--imported=${file}`));
   return spawn(binary, args, {
     // An editor's terminal may set ELECTRON_RUN_AS_NODE, which would start no window.
     env: { ...process.env, LOOPSCOPE_HOME: home, ELECTRON_RUN_AS_NODE: undefined },
@@ -36,9 +41,9 @@ function watchLog(electron: ChildProcess): () => string | undefined {
 }
 
 /** Resolves when the user is done with the window. Rejects, with the reason, if none opened. */
-async function runWindow(options: AppOptions): Promise<void> {
+async function runWindow(options: AppOptions, files: string[]): Promise<void> {
   if (!hasDisplay()) throw new Error('There is no display');
-  const electron = startElectron(findElectron() ?? (await downloadElectron()), options);
+  const electron = startElectron(findElectron() ?? (await downloadElectron()), options, files);
   const lastWords = watchLog(electron);
   let hasOpened = false;
   let wasStopped = false;
@@ -62,10 +67,13 @@ async function runWindow(options: AppOptions): Promise<void> {
   process.exitCode = 1;
 }
 
-/** Opens the desktop window, or else says why not and serves the same app to a browser. */
-export async function openApp(options: AppOptions): Promise<void> {
+/**
+ * Opens the desktop window, or else says why not and serves the same app to a browser. `files` were
+ * imported already, and join the window's recent files.
+ */
+export async function openApp(options: AppOptions, files: string[] = []): Promise<void> {
   try {
-    await runWindow(options);
+    await runWindow(options, files);
   } catch (error) {
     process.stderr.write(`${messageOf(error)}, so Loopscope is served to your browser instead.\n`);
     const { serve } = await import('./serve.ts');

@@ -41,7 +41,7 @@ async function openWithFiles(files: string[]): Promise<void> {
   const imported = files.length > 0 ? (await import('./import.ts')).importFiles(files) : null;
   if (imported && !imported.isComplete) return;
   const { openApp } = await import('./open-app.ts');
-  await openApp({ home: dataFolder(), traceId: imported?.traces.at(-1)?.id });
+  await openApp({ home: dataFolder(), traceId: imported?.traces.at(-1)?.id }, files);
 }
 
 export function createProgram(): Command {

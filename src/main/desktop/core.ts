@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { app } from 'electron';
 import { entryPath } from '../install-paths.ts';
 import { type CoreAddress, findRunningCore } from '../server/address.ts';
+import type { ConnectedCore } from './shell.ts';
 
 /** better-sqlite3 crashes the process on an older Node, before any error could be shown. */
 const LEAST_NODE_MAJOR = 22;
@@ -25,6 +26,8 @@ async function startOwnCore(home: string): Promise<CoreAddress> {
 }
 
 /** The core that already serves this data folder, or else a new one that ends with the app. */
-export async function connectToCore(home: string): Promise<CoreAddress> {
-  return (await findRunningCore(home)) ?? startOwnCore(home);
+export async function connectToCore(home: string): Promise<ConnectedCore> {
+  const running = await findRunningCore(home);
+  const { url, origin, token } = running ?? (await startOwnCore(home));
+  return { url, origin, token, isOwn: running === null };
 }

@@ -39,9 +39,7 @@ export async function removeAgent({ path }: AgentEntry): Promise<void> {
   openAgent(null);
 }
 
-/** The desktop window would refuse to close and show no question, so only a browser asks. */
 export function askBeforeLosingDrafts(): void {
-  if (window.loopscopeDesktop) return;
   addEventListener('beforeunload', (event) => {
     const { drafts } = useDrafts.getState();
     if ([...drafts].some(([id, draft]) => isUnsaved(id, draft))) event.preventDefault();

@@ -21,6 +21,12 @@ export interface RunningImport extends ImportProgress {
 
 export type Damaged = Pick<ImportOutcome, 'problems' | 'problemCount'> & { name: string };
 
+/** A file that the desktop shell sends to the core, since the page cannot read it. */
+export interface Upload {
+  name: string;
+  send(signal: AbortSignal, onProgress: (progress: ImportProgress) => void): Promise<ImportOutcome>;
+}
+
 interface Imports {
   running: RunningImport | null;
   /** Shown until the user dismisses them. */
@@ -32,10 +38,11 @@ export const useImports = create<Imports>(() => ({ running: null, damaged: [] })
 let queue = Promise.resolve();
 
 async function upload(
-  file: File,
+  file: File | Upload,
   signal: AbortSignal,
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportOutcome> {
+  if ('send' in file) return file.send(signal, onProgress);
   if (file.size > MAX_IMPORT_BYTES) throw new Error(fileTooLarge(file.name));
   // A dropped folder is a file that cannot be read.
   await new Response(file.slice(0, 1)).arrayBuffer().catch(() => {
@@ -54,7 +61,7 @@ async function upload(
 }
 
 /** A file that is refused does not keep the others out. */
-async function importEach(files: readonly File[]): Promise<void> {
+async function importEach(files: readonly (File | Upload)[]): Promise<void> {
   const stopping = new AbortController();
   const traces: ImportOutcome['traces'][] = [];
   useImports.setState({ damaged: [] });
@@ -86,6 +93,6 @@ async function importEach(files: readonly File[]): Promise<void> {
   }
 }
 
-export function importTraceFiles(files: readonly File[]): void {
+export function importTraceFiles(files: readonly (File | Upload)[]): void {
   queue = queue.then(() => importEach(files));
 }

@@ -10,6 +10,7 @@ export function base64Of(file: File): Promise<string> {
 }
 
 export function chooseTraceFiles(): void {
+  if (window.loopscopeDesktop) return window.loopscopeDesktop.chooseTraceFiles();
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
   input.addEventListener('change', () => importTraceFiles([...(input.files ?? [])]));
   input.click();
