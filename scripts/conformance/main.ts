@@ -6,7 +6,7 @@ import { installPath } from '../../src/main/install-paths.ts';
 import { listScenarios, runSuite, suiteVersion } from './run-suite.ts';
 import { disagreements, judge, scoreRows } from './score.ts';
 
-const PAGE = 'docs/conformance.md';
+const PAGE = 'docs/reference/conformance.md';
 
 export async function checkConformance(): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), 'loopscope-conformance-'));

@@ -57,7 +57,7 @@ function searchSummary({ searches, usages }: Measurement): string {
   ].join(' ');
 }
 
-/** The tables of docs/suggestions.md. */
+/** The tables of docs/reference/suggestions.md. */
 export function report(measurement: Measurement, countTokens: CountTokens): string {
   const { tools, cases, heldOut, all, held } = measurement;
   const tokensOf = ({ arm }: Side) =>

@@ -12,7 +12,7 @@ import {
 } from './schema-walk.ts';
 import { listOf, placeOf, quoted } from './wording.ts';
 
-// docs/lint.md has the source of each rule.
+// docs/reference/lint.md has the source of each rule.
 
 const ANTHROPIC_PROPERTY_NAME = /^[\w.-]{1,64}$/;
 const BORROWS_PROPERTIES = [...COMBINATORS, '$ref', 'patternProperties', 'if'];

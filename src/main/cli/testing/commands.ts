@@ -8,9 +8,10 @@ import { exampleServer } from '../../tools/testing/servers.ts';
 
 export const EXAMPLE_AGENT = installPath('resources', 'examples', 'weather.agent.json');
 
-export function commandsIn(home = scratchFolder()) {
+export function commandsIn(home = scratchFolder(), cwd = process.cwd()) {
   function start(...args: string[]) {
     const child = spawn(process.execPath, [entryPath('cli'), ...args], {
+      cwd,
       env: { ...process.env, LOOPSCOPE_HOME: home },
     });
     onTestFinished(() => void child.kill('SIGKILL'));
