@@ -204,7 +204,6 @@ test("a user's own file is edited in place, copied and let go", async ({ agents,
   expect(parse(readFileSync(copy, 'utf8')).model.maxRetries, 'a draft outlives its file').toBe(1);
   expect(parse(readFileSync(copy, 'utf8')).mcpServers.demo.cwd).toBe(join(core.folder, '/'));
   await agents.choose('Remove');
-  await agents.button('Remove').click();
   await expect(agents.rows).toHaveText([/^ours/, /^Weather example/]);
   expect(existsSync(copy)).toBe(false);
 
@@ -212,7 +211,6 @@ test("a user's own file is edited in place, copied and let go", async ({ agents,
   await page.reload();
   await expect(page.getByRole('main')).toContainText('not valid JSON: value expected at line 2');
   await agents.choose('Remove');
-  await agents.button('Remove').click();
   await expect(agents.rows).toHaveText([/^Weather example/]);
   expect(existsSync(path)).toBe(true);
 });

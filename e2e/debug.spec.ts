@@ -255,7 +255,6 @@ test('fork and diff', async ({ core, page, app, debug, graph, scripted }) => {
     await core.cli('export', parent, '-o', file);
     await page.goto(core.traceUrl(parent));
     await app.choose('Delete');
-    await page.getByRole('button', { name: 'Delete', exact: true }).click();
     await expect(app.traces).toHaveCount(2);
     await app.traces.first().click();
     await expect(app.main).toContainText('Forked from a trace that is no longer here');

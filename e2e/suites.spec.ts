@@ -93,7 +93,7 @@ test('cases are typed, imported and changed in a file that others edit too', asy
   await suites.dialog.getByLabel('Prompt').fill('Weather in Oslo?');
   await suites.submit('Save');
   await suites.button('Delete case 3').click();
-  await suites.submit('Delete');
+  await expect(suites.button('Delete case 3')).toBeHidden();
   await suites.button('More about this suite').click();
   await page.getByRole('menuitem', { name: 'Settings' }).click();
   await suites.dialog.getByLabel('Samples for each case').fill('3');

@@ -125,7 +125,6 @@ test('traces are searched, renamed, exported, deleted and imported', async ({
   await (await downloading).saveAs(exported);
   const address = page.url();
   await app.choose('Delete');
-  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(app.traces).toHaveText([/Calculate/]);
   await page.goto(address);
   await expect(app.main).toContainText('There is no such trace');

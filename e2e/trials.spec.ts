@@ -103,7 +103,6 @@ test('an edit is measured, read, saved and still there after a restart', async (
   await expect(app.title).toHaveText(PROMPT);
   await page.goBack();
   await trials.button('Delete the trial').click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(app.sidebar).toContainText('No trials yet');
 
   await app.goTo('Tools');

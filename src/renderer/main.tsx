@@ -15,7 +15,7 @@ import { App } from './shell/app.tsx';
 import { followHistory } from './state/history.ts';
 import { followTheme } from './state/theme.ts';
 import { followAddress } from './state/view.ts';
-import { Toasts } from './ui/toast.tsx';
+import { Toasts } from './ui/toast-list.tsx';
 
 takeTokenFromAddress();
 followTheme();

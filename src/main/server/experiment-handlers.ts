@@ -34,6 +34,5 @@ export function experimentHandlers(services: Services): HandlersOf<typeof EXPERI
       return { reply, requestBody: plan ? bodyOf(plan, slot) : '' };
     },
     'experiments.cancel': ({ id }) => experiments.cancel(id),
-    'experiments.delete': ({ id }) => experiments.cancel(id).then(() => store.deleteExperiment(id)),
   };
 }

@@ -5,7 +5,7 @@ import { readAgentFile } from '../agent/agent-file.ts';
 import { listAgentTools } from '../agent/list-agent-tools.ts';
 import { freezeCall } from '../experiments/freeze-call.ts';
 import { Masker } from '../secrets/masker.ts';
-import { addCases, changeCase, changeSettings, removeCase } from '../suites/change-suite.ts';
+import { addCases, changeCase, changeSettings } from '../suites/change-suite.ts';
 import { readCases, repeatNotes } from '../suites/import/read-cases.ts';
 import { keptCase } from '../suites/kept-case.ts';
 import { loadSuite, samplerFor } from '../suites/load-suite.ts';
@@ -32,11 +32,9 @@ export function suiteHandlers(services: Services): HandlersOf<typeof SUITE_CALLS
     },
     'suites.add': ({ path }) => library.add(path),
     'suites.create': (wanted) => library.create(wanted),
-    'suites.remove': ({ path }) => library.remove(path),
     'suites.changeSettings': ({ path, was, now }) => changeSettings(path, was, now),
     'suites.addCase': (input) => add(input.path, [input.case]),
-    'suites.changeCase': ({ path, index, was, now }) =>
-      now ? changeCase(path, index, was, now) : removeCase(path, index, was).then(() => undefined),
+    'suites.changeCase': ({ path, index, was, now }) => changeCase(path, index, was, now),
     async 'suites.import'({ path, fileName, data }) {
       const { cases, notes } = readCases(Buffer.from(data, 'base64'), fileName);
       return add(path, cases, notes);

@@ -1,5 +1,6 @@
 import type { AgentEntry } from '../../shared/api/contract.ts';
 import { call } from '../data/client.ts';
+import { deleteWithUndo, quoted } from '../state/undo.ts';
 import { navigate, useView } from '../state/view.ts';
 import { agentToSave, anchoredAt, isChanged, type AgentDraft } from './agent-draft.ts';
 import { changeAgents, type UsableAgent } from './agent-queries.ts';
@@ -33,10 +34,24 @@ export async function addAgentFile(path: string): Promise<void> {
   openAgent((await changeAgents(call('agents.add', { path }))).path);
 }
 
-export async function removeAgent({ path }: AgentEntry): Promise<void> {
-  await changeAgents(call('agents.remove', { path }));
-  setDraft(path, null);
-  openAgent(null);
+export function removeAgent({ path, name, managed }: AgentEntry): Promise<void> {
+  const draft = useDrafts.getState().drafts.get(path) ?? null;
+  return deleteWithUndo(
+    { kind: 'agent', path },
+    {
+      done: managed
+        ? `Deleted the file of ${quoted(name)}. Its traces stay.`
+        : `Removed ${quoted(name)} from the list. Its file stays.`,
+      onDeleted() {
+        setDraft(path, null);
+        openAgent(null);
+      },
+      onRestored() {
+        setDraft(path, draft);
+        openAgent(path);
+      },
+    },
+  );
 }
 
 export function askBeforeLosingDrafts(): void {

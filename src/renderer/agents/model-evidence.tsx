@@ -9,6 +9,7 @@ import {
   type Evidence,
   type ProbeResult,
 } from '../../shared/model-check/model-check.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { Badge, type Tone } from '../ui/display.tsx';
 import { FORMAT_NAMES } from './format-choices.ts';
 import './format-table.css';
@@ -31,8 +32,9 @@ function ProbeDetail({ prompt, reply, detail }: ProbeResult) {
       {reply && (
         <>
           <dt>Replied</dt>
-          <dd>
+          <dd className="copyable">
             <pre>{reply}</pre>
+            <CopyButton floating="corner" text={reply} label="Copy this text" />
           </dd>
         </>
       )}

@@ -15,7 +15,7 @@ export interface Command {
   keys?: readonly string[];
   /** Replaces `keys` on macOS. */
   macKeys?: readonly string[];
-  /** A field has a use of its own for this command's chord, and keeps it. */
+  /** A field with text in it has a use of its own for this command's chord, and keeps it. */
   yieldsToFields?: boolean;
   /** Left out of the palette, where it would make no sense. */
   keysOnly?: boolean;

@@ -14,6 +14,12 @@ const hasModifier = (chord: string) => /^(Mod|Alt)\+/.test(chord);
 /** These are taken before the focused control sees them: Monaco and buttons have uses for them. */
 const comesFirst = (chord: string) => chord === 'Space' || isFunctionKey(chord);
 
+/** A page can open with the focus in one, as the home page does after a delete. */
+const isEmptyField = (target: Element) =>
+  (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) &&
+  target.value === '' &&
+  !target.closest('.monaco-editor');
+
 // `:focus-visible` cannot tell this: it starts to match as soon as any key goes down.
 let focusCameByTab = false;
 
@@ -21,7 +27,7 @@ function isForCommand(event: KeyboardEvent, chord: string, id: CommandId): boole
   if (event.defaultPrevented || event.isComposing) return false;
   const target = event.target instanceof Element ? event.target : document.body;
   if (isFunctionKey(chord) || hasModifier(chord)) {
-    if (COMMANDS[id].yieldsToFields && target.closest(FIELD)) return false;
+    if (COMMANDS[id].yieldsToFields && target.closest(FIELD) && !isEmptyField(target)) return false;
     return document.querySelector(DIALOG) === null;
   }
   if (target.closest(LEAVES_KEYS)) return true;

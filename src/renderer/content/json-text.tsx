@@ -1,3 +1,4 @@
+import { CopyButton } from '../ui/button.tsx';
 import { LongText } from './text-block.tsx';
 import './json-tree.css';
 
@@ -37,6 +38,7 @@ export function JsonText({ text, lines = 24 }: { text: string; lines?: number })
   if (text === '') return <p className="absent">Empty text</p>;
   return (
     <div className="text-block">
+      <CopyButton floating="corner" text={text} label="Copy this text" />
       <LongText text={text} lines={lines}>
         {(shown) => (
           <div className="json-tree json-text verbatim mono">

@@ -2,6 +2,7 @@ import { CircleAlert } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { plural } from '../../shared/text.ts';
 import type { Violation } from '../../shared/trace/tool.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { Chevron, Paged } from './fold.tsx';
 import { entriesOf, isContainer, ownViolations } from './json-entries.ts';
 import { LongText } from './text-block.tsx';
@@ -29,6 +30,28 @@ function Leaf({ value }: { value: unknown }) {
     <LongText text={value} lines={4}>
       {(shown) => <span data-json="string">"{shown}" </span>}
     </LongText>
+  );
+}
+
+/** A string is copied as its text, and anything else as JSON. */
+function CopyValue({
+  name,
+  value,
+  floating,
+}: {
+  name?: string;
+  value: unknown;
+  floating: 'corner' | 'after';
+}) {
+  if (value === undefined) return null;
+  const text = () => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+  return (
+    <CopyButton
+      floating={floating}
+      text={text}
+      label="Copy this value"
+      hint={`Copy ${name ?? 'all of it'}`}
+    />
   );
 }
 
@@ -68,6 +91,7 @@ function Node({ name, value, violations, depth }: NodeProps) {
       <Line violations={own}>
         {key}
         <Leaf value={value} />
+        <CopyValue name={name} value={value} floating="after" />
       </Line>
     );
   }
@@ -75,6 +99,7 @@ function Node({ name, value, violations, depth }: NodeProps) {
   if (depth === 0 && !Array.isArray(value)) {
     return (
       <>
+        <CopyValue value={value} floating="corner" />
         {own.length > 0 && <Line violations={own} />}
         {members}
       </>
@@ -91,6 +116,7 @@ function Node({ name, value, violations, depth }: NodeProps) {
           </span>
           <Chevron open={open} />
         </button>
+        <CopyValue name={name} value={value} floating="after" />
       </Line>
       {open && <div className="json-members">{members}</div>}
     </>

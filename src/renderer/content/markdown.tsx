@@ -3,6 +3,7 @@ import { ErrorBoundary } from 'react-error-boundary';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { clip } from '../../shared/text.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { LongText } from './text-block.tsx';
 import './markdown.css';
 
@@ -43,6 +44,7 @@ export const Markdown = memo(function Markdown({
 }) {
   return (
     <div className="markdown">
+      <CopyButton floating="corner" text={text} label="Copy this text" />
       <LongText text={text} lines={lines}>
         {(shown) => (
           // Very deep nesting overflows the parser's stack.

@@ -1,5 +1,6 @@
 import { CornerDownRight, Wrench } from 'lucide-react';
 import type { Part } from '../../shared/trace/message.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { Badge } from '../ui/display.tsx';
 import { Paged } from './fold.tsx';
 import { Image } from './image.tsx';
@@ -11,6 +12,15 @@ import './parts.css';
 interface PartOptions {
   lines?: number;
   prose?: boolean;
+}
+
+function CallId({ id }: { id: string }) {
+  return (
+    <span className="copyable row">
+      <span className="truncate">{id}</span>
+      {id && <CopyButton floating="corner" text={id} label="Copy this id" />}
+    </span>
+  );
 }
 
 function PartView({ part, ...options }: PartOptions & { part: Part }) {
@@ -27,7 +37,7 @@ function PartView({ part, ...options }: PartOptions & { part: Part }) {
           <p className="part-head">
             <Wrench aria-label="Call" />
             <b>{part.name}</b>
-            <span className="truncate">{part.callId}</span>
+            <CallId id={part.callId} />
           </p>
           <JsonText text={part.argumentsText} lines={options.lines} />
         </div>
@@ -37,7 +47,7 @@ function PartView({ part, ...options }: PartOptions & { part: Part }) {
         <div>
           <p className="part-head">
             <CornerDownRight aria-label="Result of" />
-            <span className="truncate">{part.callId || 'a call with no id'}</span>
+            {part.callId ? <CallId id={part.callId} /> : 'a call with no id'}
             {part.isError && <Badge tone="failure">error</Badge>}
           </p>
           <Parts parts={part.content} {...options} />

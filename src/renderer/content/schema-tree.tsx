@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { JsonObject } from '../../shared/json.ts';
 import { clip } from '../../shared/text.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { Chevron, Paged } from './fold.tsx';
 import { describeSchema, rootPlace, type SchemaNode, type SchemaPlace } from './schema-node.ts';
 import { TextBlock } from './text-block.tsx';
@@ -88,6 +89,11 @@ export function SchemaTree({
   const node = useMemo(() => describeSchema(rootPlace(schema), schema), [schema]);
   return (
     <div className="schema-tree">
+      <CopyButton
+        floating="corner"
+        text={() => JSON.stringify(schema, null, 2)}
+        label="Copy this schema"
+      />
       {!['object', 'any'].includes(node.type) && <span className="schema-type">{node.type}</span>}
       {node.children.length === 0 && <p className="absent">No named parameters</p>}
       <Fields places={node.children} root={schema} openLevels={openLevels} />

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../shared/text.ts';
 import { CodeEditor } from '../editor/editor.tsx';
+import { CopyButton } from '../ui/button.tsx';
 import { excerptOf } from './excerpt.ts';
 import { TextButton } from './fold.tsx';
 import './text-block.css';
@@ -49,6 +50,7 @@ export function TextBlock({ text, lines = 12, prose = false }: TextBlockProps) {
   if (text === '') return <p className="absent">Empty text</p>;
   return (
     <div className="text-block">
+      <CopyButton floating="corner" text={text} label="Copy this text" />
       <LongText text={text} lines={lines}>
         {(shown) => <div className={prose ? 'verbatim' : 'verbatim mono'}>{shown}</div>}
       </LongText>

@@ -7,6 +7,7 @@ import { ChangeMarks } from '../debug/change-marks.tsx';
 import { statusOf } from '../playback/step-tree.ts';
 import { kindName } from '../playback/step-words.ts';
 import { hoverStep, selectStep } from '../state/view.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { LoadFailed, Loading, Section } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon } from '../ui/step-icons.tsx';
 import { useStateAt } from './use-state-at.ts';
@@ -68,7 +69,10 @@ export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode]
         .map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>
-            <dd>{value}</dd>
+            <dd className="copyable">
+              {value}
+              <CopyButton floating="corner" label="Copy this value" hint={`Copy: ${name}`} />
+            </dd>
           </div>
         ))}
     </dl>

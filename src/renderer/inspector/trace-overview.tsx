@@ -74,15 +74,14 @@ export function TraceOverview({ trace, steps }: PaneProps) {
               </p>
             )}
             <TraceFindings steps={steps} />
-            {trace.capture && (
-              <Facts
-                facts={[
-                  ['Source', trace.capture.origin],
-                  ['Agent', trace.agentName],
-                  ['Model', trace.model],
-                ]}
-              />
-            )}
+            <Facts
+              facts={[
+                ['Trace id', <code key="id">{trace.id}</code>],
+                ['Source', trace.capture?.origin],
+                ['Agent', trace.capture && trace.agentName],
+                ['Model', trace.capture && trace.model],
+              ]}
+            />
             <AgentSettings trace={trace} />
           </Panel>
         )}

@@ -1,4 +1,6 @@
 import { useState } from 'react';
+import { useRemembered } from '../inspector/preferences.ts';
+import { CopyButton } from '../ui/button.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { FrameLog } from './frame-log.tsx';
 import { LogSource } from './log-source.tsx';
@@ -17,14 +19,16 @@ const TABS = [
 ] as const;
 
 export function ServerPage({ row }: { row: ServerRow }) {
-  const [tab, setTab] = useState<(typeof TABS)[number]['value']>('status');
+  const { value: tab, onChange: setTab } = useRemembered('server', TABS);
   const [source, setSource] = useState<string>();
   return (
     <div className="tools-page server-page">
       <header className="tools-header row">
         <h1 className="truncate">{row.id.server}</h1>
         <StateLabel row={row} />
-        <code className="faint truncate spacer">{addressOf(row.settings)}</code>
+        <code className="faint truncate">{addressOf(row.settings)}</code>
+        <CopyButton text={addressOf(row.settings)} label="Copy where this server is" />
+        <span className="spacer" />
         {row.status && <DisconnectButton row={row} />}
         <ConnectButton row={row} isMain />
       </header>

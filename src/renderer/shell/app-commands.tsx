@@ -8,6 +8,7 @@ import { openNewRun } from '../runs/composer-state.ts';
 import { openSamples } from '../runs/samples.ts';
 import { canGo, go, useHistory } from '../state/history.ts';
 import { useThemeChoice } from '../state/theme.ts';
+import { useUndos } from '../state/undo.ts';
 import { navigate } from '../state/view.ts';
 import { chooseTraceFiles } from '../traces/trace-files.ts';
 import { PAGES } from './pages.tsx';
@@ -21,6 +22,7 @@ export function AppCommands() {
   const [dialog, setDialog] = useState<'palette' | 'shortcuts' | null>(null);
   const close = () => setDialog(null);
   const entries = useHistory();
+  const undo = useUndos(({ undos }) => undos.at(-1));
   const samples = useAction(openSamples);
   useCommands({
     ...PAGE_ACTIONS,
@@ -30,6 +32,7 @@ export function AppCommands() {
     'agent.new': () => startNewAgent(),
     'app.palette': () => setDialog('palette'),
     'app.shortcuts': () => setDialog('shortcuts'),
+    'app.undo': undo,
     'app.back': canGo(-1, entries) && (() => go(-1)),
     'app.forward': canGo(1, entries) && (() => go(1)),
     'theme.light': () => useThemeChoice.setState({ choice: 'light' }),

@@ -9,10 +9,11 @@ import { clip, plural } from '../../shared/text.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { Paged } from '../content/fold.tsx';
 import { call } from '../data/client.ts';
+import { useAction } from '../data/use-action.ts';
+import { deleteWithUndo, quoted } from '../state/undo.ts';
 import { base64Of } from '../traces/trace-files.ts';
 import { ChoiceName } from '../trials/choice.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
-import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 import { Badge, Callout, EmptyState } from '../ui/display.tsx';
 import { Input } from '../ui/fields.tsx';
 import { CaseDialog, type PlacedCase } from './case-dialog.tsx';
@@ -21,7 +22,7 @@ import { changeSuites } from './suite-queries.ts';
 const PAGE_SIZE = 100;
 const SHOWN_LENGTH = 300;
 
-type Asking = { action: 'add'; placed?: never } | { action: 'edit' | 'delete'; placed: PlacedCase };
+type Asking = { action: 'add'; placed?: never } | { action: 'edit'; placed: PlacedCase };
 
 async function importFile(path: string, file: File) {
   if (file.size > MAX_SUITE_MEGABYTES * 2 ** 20) {
@@ -39,14 +40,21 @@ function isOffered(ready: ReadySuite | undefined, index: number): boolean {
 }
 
 interface CaseRowProps {
+  path: string;
   placed: PlacedCase;
   hasTool: boolean;
   onAsk: (asking: Asking) => void;
 }
 
-function CaseRow({ placed, hasTool, onAsk }: CaseRowProps) {
+function CaseRow({ path, placed, hasTool, onAsk }: CaseRowProps) {
   const { index, was } = placed;
   const prompt = clip(promptOf(was), SHOWN_LENGTH);
+  const remove = useAction(() =>
+    deleteWithUndo(
+      { kind: 'case', path, index, was },
+      { done: `Deleted the case ${quoted(was.name ?? prompt)}.` },
+    ),
+  );
   return (
     <li>
       <span className="faint numeric">{index + 1}</span>
@@ -75,7 +83,8 @@ function CaseRow({ placed, hasTool, onAsk }: CaseRowProps) {
         <IconButton
           icon={Trash2}
           label={`Delete case ${index + 1}`}
-          onClick={() => onAsk({ action: 'delete', placed })}
+          disabled={remove.isPending}
+          onClick={({ detail }) => detail < 2 && remove.mutate()}
         />
       </span>
     </li>
@@ -162,6 +171,7 @@ export function CaseTable({ open: { path, suite }, ready, agentTools }: CaseTabl
               {(placed) => (
                 <CaseRow
                   key={placed.index}
+                  path={path}
                   placed={placed}
                   hasTool={isOffered(ready, placed.index)}
                   onAsk={setAsking}
@@ -171,19 +181,8 @@ export function CaseTable({ open: { path, suite }, ready, agentTools }: CaseTabl
           </ul>
         </div>
       )}
-      {asking && asking.action !== 'delete' && (
+      {asking && (
         <CaseDialog path={path} placed={asking.placed} agentTools={agentTools} onClose={close} />
-      )}
-      {asking?.action === 'delete' && (
-        <ConfirmDialog
-          title={`Delete case ${asking.placed.index + 1}?`}
-          description={clip(promptOf(asking.placed.was), SHOWN_LENGTH)}
-          verb="Delete"
-          onConfirm={() =>
-            changeSuites(call('suites.changeCase', { path, ...asking.placed, now: null }))
-          }
-          onClose={close}
-        />
       )}
     </div>
   );

@@ -2,9 +2,8 @@ import { Trash2 } from 'lucide-react';
 import type { Experiment } from '../../shared/experiment/record.ts';
 import { formatPercent } from '../../shared/experiment/wording.ts';
 import { plural } from '../../shared/text.ts';
-import { call } from '../data/client.ts';
-import { queryClient } from '../data/core-source.ts';
 import { useAction } from '../data/use-action.ts';
+import { deleteWithUndo } from '../state/undo.ts';
 import { useView } from '../state/view.ts';
 import { fullTime } from '../traces/when.ts';
 import { IconButton } from '../ui/button.tsx';
@@ -26,11 +25,15 @@ interface RunHistoryProps {
 }
 
 export function RunHistory({ runs, shown, onOpen }: RunHistoryProps) {
-  const remove = useAction(async (id: string) => {
-    await call('experiments.delete', { id });
-    if (id === shown) useView.setState({ experiment: null });
-    await queryClient.invalidateQueries({ queryKey: ['experiments'] });
-  });
+  const remove = useAction((id: string) =>
+    deleteWithUndo(
+      { kind: 'experiment', id },
+      {
+        done: 'Deleted the run.',
+        onDeleted: () => id === shown && useView.setState({ experiment: null }),
+      },
+    ),
+  );
   return (
     <ul className="suite-runs" aria-label="Runs">
       {runs.map((run) => {
@@ -51,7 +54,7 @@ export function RunHistory({ runs, shown, onOpen }: RunHistoryProps) {
               icon={Trash2}
               label="Delete this run"
               disabled={remove.isPending}
-              onClick={() => remove.mutate(id)}
+              onClick={({ detail }) => detail < 2 && remove.mutate(id)}
             />
           </li>
         );

@@ -1,13 +1,13 @@
 import { Settings2, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import type { OpenSuite } from '../../shared/api/suite-calls.ts';
+import type { OpenSuite, SuiteEntry } from '../../shared/api/suite-calls.ts';
 import { MAX_SAMPLES } from '../../shared/experiment/plan.ts';
 import { SUITE_DEFAULTS } from '../../shared/suite/suite.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
-import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
+import { deleteWithUndo, quoted } from '../state/undo.ts';
 import { Field, TextField } from '../ui/fields.tsx';
-import { Menu } from '../ui/menu.tsx';
+import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { NumberField } from '../ui/number-field.tsx';
 import { FormDialog } from './form-dialog.tsx';
 import { changeSuites, openSuite, useSuites } from './suite-queries.ts';
@@ -68,31 +68,33 @@ function SettingsDialog({ open, onClose }: { open: OpenSuite; onClose: () => voi
   );
 }
 
+function removeSuite({ path, name, managed }: SuiteEntry): Promise<void> {
+  return deleteWithUndo(
+    { kind: 'suite', path },
+    {
+      done: managed
+        ? `Deleted the file of ${quoted(name)}.`
+        : `Removed ${quoted(name)} from the list. Its file stays.`,
+      onDeleted: () => openSuite(null),
+      onRestored: () => openSuite(path),
+    },
+  );
+}
+
 /** Without `open`, the file cannot be read, so it can only be removed. */
 export function SuiteMenu({ path, open }: { path: string; open?: OpenSuite }) {
-  const [dialog, setDialog] = useState<'settings' | 'remove' | null>(null);
-  const managed = useSuites().data?.find((entry) => entry.path === path)?.managed;
-  const close = () => setDialog(null);
-  const verb = managed ? 'Delete' : 'Remove';
-  const settings = { label: 'Settings', icon: Settings2, onSelect: () => setDialog('settings') };
-  const remove = { label: verb, icon: Trash2, danger: true, onSelect: () => setDialog('remove') };
+  const [isSetting, setSetting] = useState(false);
+  const entry = useSuites().data?.find((each) => each.path === path);
+  const items: MenuItem[] = [];
+  if (open) items.push({ label: 'Settings', icon: Settings2, onSelect: () => setSetting(true) });
+  if (entry) {
+    const label = entry.managed ? 'Delete' : 'Remove';
+    items.push({ label, icon: Trash2, danger: true, onSelect: () => removeSuite(entry) });
+  }
   return (
     <>
-      <Menu label="More about this suite" items={open ? [settings, remove] : [remove]} />
-      {dialog === 'settings' && open && <SettingsDialog open={open} onClose={close} />}
-      {dialog === 'remove' && (
-        <ConfirmDialog
-          title={`${verb} this suite?`}
-          description={
-            managed ? `${path} will be deleted.` : `It leaves the list. ${path} stays as it is.`
-          }
-          verb={verb}
-          onConfirm={() =>
-            changeSuites(call('suites.remove', { path })).then(() => openSuite(null))
-          }
-          onClose={close}
-        />
-      )}
+      {items.length > 0 && <Menu label="More about this suite" items={items} />}
+      {isSetting && open && <SettingsDialog open={open} onClose={() => setSetting(false)} />}
     </>
   );
 }

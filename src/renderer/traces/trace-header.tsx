@@ -8,13 +8,15 @@ import { ForkOrigin } from '../debug/branches.tsx';
 import { BreakpointsButton } from '../debug/breakpoint-buttons.tsx';
 import { ResumeButton } from '../debug/resume-button.tsx';
 import { openExport } from '../export/export-state.ts';
+import { RemarksEditor } from '../remarks/remarks-editor.tsx';
 import { useRunsHere } from '../runs/use-runs-here.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { useCostLabel } from '../tokens/use-cost.ts';
 import { Button, IconButton } from '../ui/button.tsx';
+import { deleteTrace } from './delete-trace.ts';
 import { Problem, TraceFacts, TraceTotals } from './trace-facts.tsx';
 import { SourceBadge } from './trace-marks.tsx';
-import { TitleInput, TraceMenu } from './trace-menu.tsx';
+import { copyTraceId, TitleInput, TraceMenu } from './trace-menu.tsx';
 
 export function Totals({ trace }: { trace: TraceSummary }) {
   return <TraceTotals trace={trace} cost={useCostLabel(trace)} />;
@@ -34,6 +36,8 @@ export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderP
     'trace.rerun': canRerun && !starting && onRunAgain,
     'trace.export': () => openExport(trace.id),
     'trace.rename': () => setRenaming(true),
+    'trace.copyId': () => copyTraceId(trace),
+    'trace.delete': () => deleteTrace(trace),
   });
   return (
     <header className="trace-header">
@@ -76,7 +80,10 @@ export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderP
           <TraceMenu trace={trace} onRename={() => setRenaming(true)} />
         </div>
       </div>
-      <TraceFacts trace={trace} />
+      <div className="trace-about">
+        <TraceFacts trace={trace} />
+        <RemarksEditor trace={trace} />
+      </div>
       {trace.fork && <ForkOrigin fork={trace.fork} />}
       <Problem trace={trace} />
     </header>

@@ -5,6 +5,7 @@ import type { FindingQuery } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
 import { underParents } from '../debug/family.ts';
 import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
+import { TagFilter, useTagFilter } from '../remarks/tag-filter.tsx';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { SidebarSearch } from '../ui/sidebar-search.tsx';
 import { useSettled } from '../ui/use-settled.ts';
@@ -86,8 +87,8 @@ function Results({ search, filtered, list }: ResultsProps) {
   return search || filtered ? (
     <EmptyState icon={SearchX} title="No trace matches">
       {filtered
-        ? 'Only traces with the chosen finding are listed.'
-        : 'Search looks in titles, messages, arguments and results.'}
+        ? 'Only traces with the chosen finding or tag are listed.'
+        : 'Search looks in titles, notes, tags, messages, arguments and results.'}
     </EmptyState>
   ) : (
     <EmptyState icon={ListTree} title="No traces yet">
@@ -100,7 +101,8 @@ export function TraceList() {
   const [text, setText] = useState('');
   const search = useSettled(text.trim());
   const [filter, setFilter] = useState<FindingQuery>({});
-  const list = useTraceList(search, filter);
+  const { tag } = useTagFilter();
+  const list = useTraceList(search, { ...filter, tag });
 
   function openFirst() {
     // Until the results catch up with the text, the first row belongs to an earlier search.
@@ -111,8 +113,11 @@ export function TraceList() {
   return (
     <>
       <SidebarSearch label="Search traces" value={text} onChange={setText} onEnter={openFirst} />
-      <FindingFilter value={filter} onChange={setFilter} />
-      <Results search={search} filtered={isFiltering(filter)} list={list} />
+      <div className="trace-filters">
+        <FindingFilter value={filter} onChange={setFilter} />
+        <TagFilter />
+      </div>
+      <Results search={search} filtered={isFiltering(filter) || tag !== undefined} list={list} />
     </>
   );
 }

@@ -1,16 +1,13 @@
-import { Download, Pencil, Repeat, Trash2 } from 'lucide-react';
+import { Copy, Download, Pencil, Repeat, Trash2 } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
-import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
-import { queryClient } from '../data/core-source.ts';
 import { ReplayDialog } from '../debug/replay-dialog.tsx';
 import { openExport } from '../export/export-state.ts';
-import { navigate, useView } from '../state/view.ts';
-import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 import { Input } from '../ui/fields.tsx';
 import { Menu } from '../ui/menu.tsx';
-import { showError } from '../ui/toast.tsx';
+import { showDone, showError } from '../ui/toast.tsx';
+import { deleteTrace } from './delete-trace.ts';
 
 const MAX_TITLE_LENGTH = 500;
 
@@ -45,15 +42,11 @@ export function TitleInput({ trace, onDone }: { trace: TraceSummary; onDone: () 
   );
 }
 
-async function deleteTrace(id: string): Promise<void> {
-  await call('traces.delete', { id });
-  if (useView.getState().trace === id) navigate({});
-  // An earlier export can bring the id back, with fewer steps.
-  queryClient.removeQueries({ queryKey: ['contents', id] });
+export function copyTraceId({ id }: TraceSummary): void {
+  navigator.clipboard.writeText(id).then(() => showDone(`Copied ${id}.`), showError);
 }
 
 export function TraceMenu({ trace, onRename }: { trace: TraceSummary; onRename: () => void }) {
-  const [deleting, setDeleting] = useState(false);
   const [replaying, setReplaying] = useState(false);
   return (
     <>
@@ -65,19 +58,11 @@ export function TraceMenu({ trace, onRename }: { trace: TraceSummary; onRename: 
           ...(trace.modelCalls > 0
             ? [{ label: 'Replay', icon: Repeat, onSelect: () => setReplaying(true) }]
             : []),
-          { label: 'Delete', icon: Trash2, danger: true, onSelect: () => setDeleting(true) },
+          { label: 'Copy the id', icon: Copy, onSelect: () => copyTraceId(trace) },
+          { label: 'Delete', icon: Trash2, danger: true, onSelect: () => deleteTrace(trace) },
         ]}
       />
       {replaying && <ReplayDialog trace={trace} onClose={() => setReplaying(false)} />}
-      {deleting && (
-        <ConfirmDialog
-          title="Delete this trace?"
-          description={`“${clip(trace.title, 120)}” and all that it recorded will be gone. This cannot be undone.`}
-          verb="Delete"
-          onConfirm={() => deleteTrace(trace.id)}
-          onClose={() => setDeleting(false)}
-        />
-      )}
     </>
   );
 }

@@ -14,13 +14,14 @@ import { Approvals } from '../runs/approvals.tsx';
 import { FollowUp } from '../runs/follow-up.tsx';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import type { PaneProps } from '../state/pane.ts';
-import { selectStep, useView, type Place } from '../state/view.ts';
+import { selectStep, useView } from '../state/view.ts';
 import { TimelinePane } from '../timeline/timeline-pane.tsx';
 import { TokensPane } from '../tokens/tokens-pane.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { showView } from './last-view.ts';
 import { Totals, TraceHeader } from './trace-header.tsx';
 import { useAutomaticSelection } from './use-automatic-selection.ts';
 import './trace-page.css';
@@ -38,8 +39,6 @@ const VIEWS = [
   { value: 'conversation', label: 'Conversation' },
   { value: 'compare', label: 'Compare' },
 ] as const;
-
-const showView = (view: Place['view']) => useView.setState({ view });
 
 function Views(pane: PaneProps) {
   const view = useView((state) => state.view);

@@ -1,10 +1,13 @@
-import { GitFork, RotateCw } from 'lucide-react';
+import { RotateCw, StickyNote } from 'lucide-react';
 import { memo, useState } from 'react';
 import type { SearchMatch, TraceListing } from '../../shared/trace/summary.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
+import { Tags } from '../remarks/remarks-view.tsx';
 import { navigate, useView } from '../state/view.ts';
 import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
+import { ForkLine } from './fork-line.tsx';
+import { lastView } from './last-view.ts';
 import { FindingCounts, SourceBadge } from './trace-marks.tsx';
 import { TitleInput, TraceMenu } from './trace-menu.tsx';
 import { fullTime, shortTime } from './when.ts';
@@ -16,7 +19,7 @@ export function openListing({ id, match }: TraceListing): void {
   const now = useView.getState();
   const step = match?.step ?? null;
   if (now.page === 'traces' && now.trace === id && step === null) return;
-  navigate({ trace: id, step, view: now.view === 'compare' ? 'graph' : now.view });
+  navigate({ trace: id, step, view: lastView() });
 }
 
 function Snippet({ before, match, after }: SearchMatch) {
@@ -38,7 +41,7 @@ function Details({ trace }: { trace: TraceListing }) {
       <span title={fullTime(trace)}>{shortTime(trace)}</span>
       {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
       {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
-      {trace.fork && <GitFork aria-label="A fork" />}
+      {trace.note !== undefined && <StickyNote aria-label="Has a note" />}
       <span className="spacer" />
       <FindingCounts trace={trace} />
       <SourceBadge trace={trace} />
@@ -59,6 +62,8 @@ export const TraceRow = memo(function TraceRow({ trace }: { trace: TraceListing 
         isOpen={isOpen}
         onOpen={() => openListing(trace)}
       >
+        {trace.fork && <ForkLine id={trace.id} fork={trace.fork} />}
+        {trace.tags && <Tags tags={trace.tags} />}
         {trace.match && <Snippet {...trace.match} />}
       </SidebarRow>
       <TraceMenu trace={trace} onRename={() => setRenaming(true)} />

@@ -1,5 +1,5 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
-import type { FindingQuery } from '../../shared/api/contract.ts';
+import type { TraceFilter } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
 
@@ -10,7 +10,7 @@ function withoutRepeats({ pages }: { pages: TraceListing[][] }): TraceListing[] 
   return [...new Map(pages.flat().map((trace) => [trace.id, trace])).values()];
 }
 
-export function useTraceList(search = '', filter: FindingQuery = {}) {
+export function useTraceList(search = '', filter: TraceFilter = {}) {
   return useInfiniteQuery({
     queryKey: ['traces', 'list', search, filter],
     queryFn: ({ pageParam: offset }) =>

@@ -1,18 +1,16 @@
-import { useQueryClient } from '@tanstack/react-query';
 import { ListTree, Pencil, Trash2 } from 'lucide-react';
-import { useState } from 'react';
 import { modelLabel } from '../../shared/agent/agent.ts';
 import type { Arm, Plan } from '../../shared/experiment/plan.ts';
 import { plural } from '../../shared/text.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
-import { call } from '../data/client.ts';
 import { useTrace } from '../data/trace-queries.ts';
+import { useAction } from '../data/use-action.ts';
 import type { LiveExperiment } from '../experiments/use-experiment.ts';
+import { deleteWithUndo, quoted } from '../state/undo.ts';
 import { navigate } from '../state/view.ts';
 import { KeepAsTestButton } from '../suites/keep-as-test.tsx';
 import { fullTime } from '../traces/when.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { ConfirmDialog } from '../ui/confirm-dialog.tsx';
 import { ownTemperature } from './draft.ts';
 import { openTrial } from './open-trial.ts';
 
@@ -56,16 +54,19 @@ function TraceActions({ plan, traceId, step }: { plan: Plan; traceId: string; st
 }
 
 export function TrialHeader({ trial: { experiment, plan } }: { trial: LiveExperiment }) {
-  const { id, title, startedAt, received, status } = experiment;
+  const { id, title, startedAt, status } = experiment;
   const { traceId, step } = plan.subject;
-  const client = useQueryClient();
-  const [deleting, setDeleting] = useState(false);
-  async function remove() {
-    await call('experiments.delete', { id });
-    navigate({ page: 'trials' });
-    client.removeQueries({ queryKey: ['experiment', id] });
-    await client.invalidateQueries({ queryKey: ['experiments'] });
-  }
+  const remove = useAction(() =>
+    deleteWithUndo(
+      { kind: 'experiment', id },
+      {
+        done: `Deleted the trial ${quoted(title)}.`,
+        onDeleted: () => navigate({ page: 'trials' }),
+        onRestored: () => navigate({ page: 'trials', experiment: id }),
+      },
+    ),
+  );
+
   return (
     <header className="trial-header row">
       <div className="spacer">
@@ -77,18 +78,14 @@ export function TrialHeader({ trial: { experiment, plan } }: { trial: LiveExperi
       <div className="row">
         {traceId && step && <TraceActions plan={plan} traceId={traceId} step={step} />}
         {status !== 'running' && (
-          <IconButton icon={Trash2} label="Delete the trial" onClick={() => setDeleting(true)} />
+          <IconButton
+            icon={Trash2}
+            label="Delete the trial"
+            disabled={remove.isPending}
+            onClick={() => remove.mutate()}
+          />
         )}
       </div>
-      {deleting && (
-        <ConfirmDialog
-          title="Delete this trial?"
-          description={`Its ${plural(received, 'sample')} will be gone for good. The trace and any saved edit stay.`}
-          verb="Delete"
-          onConfirm={remove}
-          onClose={() => setDeleting(false)}
-        />
-      )}
     </header>
   );
 }

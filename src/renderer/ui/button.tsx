@@ -70,13 +70,44 @@ export function IconButton({
   );
 }
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
+interface CopyButtonProps {
+  /** Left out, it is the text of the element that holds the button. */
+  text?: string | (() => string);
+  label: string;
+  /** Says which value, where many buttons share a label. */
+  hint?: string;
+  /** Shows only while its holder is hovered or it has the focus, and takes up no room. */
+  floating?: 'corner' | 'after';
+}
+
+export function CopyButton({ text, label, hint = label, floating }: CopyButtonProps) {
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return undefined;
     const timer = setTimeout(() => setCopied(false), COPIED_FOR_MS);
     return () => clearTimeout(timer);
   }, [copied]);
-  const copy = () => navigator.clipboard.writeText(text).then(() => setCopied(true), showError);
-  return <IconButton icon={copied ? Check : Copy} label={label} onClick={copy} />;
+
+  function copy(event: MouseEvent<HTMLElement>) {
+    event.stopPropagation();
+    const given = typeof text === 'function' ? text() : text;
+    navigator.clipboard
+      .writeText(given ?? event.currentTarget.parentElement?.innerText ?? '')
+      .then(() => setCopied(true), showError);
+  }
+
+  const Icon = copied ? Check : Copy;
+  if (!floating) return <IconButton icon={Icon} label={label} onClick={copy} />;
+  return (
+    <button
+      type="button"
+      className="floating-copy"
+      data-place={floating}
+      aria-label={copied ? 'Copied' : label}
+      title={hint}
+      onClick={copy}
+    >
+      <Icon aria-hidden />
+    </button>
+  );
 }

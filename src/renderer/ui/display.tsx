@@ -9,6 +9,7 @@ import {
 import type { ReactNode } from 'react';
 import { messageOf } from '../../shared/errors.ts';
 import type { Severity } from '../../shared/trace/decision.ts';
+import { CopyButton } from './button.tsx';
 import './display.css';
 
 export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'failure';
@@ -48,7 +49,10 @@ export function Callout({ tone = 'neutral', children }: { tone?: Tone; children:
   return (
     <div className="callout" data-tone={tone}>
       <Icon aria-hidden />
-      <div>{children}</div>
+      <div className="copyable">
+        {children}
+        {tone === 'failure' && <CopyButton floating="corner" label="Copy this error" />}
+      </div>
     </div>
   );
 }
@@ -102,7 +106,10 @@ export function Loading() {
 export function LoadFailed({ error }: { error: unknown }) {
   return (
     <EmptyState icon={CircleAlert} title="This could not be shown">
-      {messageOf(error)}
+      <p className="copyable">
+        {messageOf(error)}
+        <CopyButton floating="after" label="Copy this error" />
+      </p>
     </EmptyState>
   );
 }

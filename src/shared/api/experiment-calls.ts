@@ -47,5 +47,4 @@ export const EXPERIMENT_CALLS = {
   ),
   /** Keeps the samples that came. */
   'experiments.cancel': call(z.object({ id }), nothing),
-  'experiments.delete': call(z.object({ id }), nothing),
 };

@@ -48,20 +48,19 @@ export const SUITE_CALLS = {
   /** Lists an existing suite file. Starts nothing. */
   'suites.add': call(z.object({ path }), suiteEntrySchema),
   'suites.create': call(newSuiteSchema, suiteEntrySchema),
-  'suites.remove': call(z.object({ path }), nothing),
   /** Writes only what differs between the two. A new `agent` is a full path. */
   'suites.changeSettings': call(
     z.object({ path, was: suiteSettingsSchema, now: suiteSettingsSchema }),
     nothing,
   ),
   'suites.addCase': call(z.object({ path, case: suiteCaseSchema }), addedSchema),
-  /** A null `now` removes the case. Refused when the file no longer has `was`. */
+  /** Refused when the file no longer has `was`. */
   'suites.changeCase': call(
     z.object({
       path,
       index: z.number().int().nonnegative(),
       was: suiteCaseSchema,
-      now: suiteCaseSchema.nullable(),
+      now: suiteCaseSchema,
     }),
     nothing,
   ),

@@ -21,7 +21,11 @@ export const remarksSchema = z.object({
 export type Remarks = z.infer<typeof remarksSchema>;
 
 export const tidyTag = (tag: string): string =>
-  tag.toWellFormed().normalize('NFC').replace(/\s+/g, ' ').trim();
+  tag
+    .replace(/\p{Cs}/gu, '\uFFFD')
+    .normalize('NFC')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 /** Tags that differ only in case or spacing are one tag. */
 export const tagKey = (tag: string): string => tidyTag(tag).toLowerCase();

@@ -10,7 +10,7 @@ import { TraceSourceContext } from '../../data/trace-source.ts';
 import { followTheme } from '../../state/theme.ts';
 import { followAddress } from '../../state/view.ts';
 import { LoadFailed } from '../../ui/display.tsx';
-import { Toasts } from '../../ui/toast.tsx';
+import { Toasts } from '../../ui/toast-list.tsx';
 import { openTraceFile } from './file-source.ts';
 import { Viewer } from './viewer.tsx';
 

@@ -7,6 +7,7 @@ import { saveFile } from '../../data/save-file.ts';
 import { FindingsPane, findingTotal } from '../../findings/findings-pane.tsx';
 import { GraphPane } from '../../graph/graph-pane.tsx';
 import { InspectorPane } from '../../inspector/inspector-pane.tsx';
+import { RemarksView } from '../../remarks/remarks-view.tsx';
 import type { PaneProps } from '../../state/pane.ts';
 import { useTheme, useThemeChoice } from '../../state/theme.ts';
 import { selectStep, useView } from '../../state/view.ts';
@@ -55,7 +56,10 @@ function Header({ file: { trace, wasLive }, text }: ViewerProps) {
           />
         </div>
       </div>
-      <TraceFacts trace={trace} />
+      <div className="trace-about">
+        <TraceFacts trace={trace} />
+        <RemarksView note={trace.note} tags={trace.tags} />
+      </div>
       {wasLive ? (
         <Callout>This trace was exported while it ran, and ends where the run then stood.</Callout>
       ) : (
