@@ -96,7 +96,8 @@ function havingFinding({ finding, severity }: FindingQuery): { sql: string; valu
 export function findingCodes(db: Database): { code: string; traces: number }[] {
   return db.all(
     `SELECT value ->> 'code' AS code, count(DISTINCT traces.key) AS traces
-     FROM traces, ${COUNTS} WHERE ${NOT_SET_ASIDE} GROUP BY code ORDER BY code`,
+     FROM (SELECT key, totals FROM traces WHERE ${NOT_SET_ASIDE}) AS traces, ${COUNTS}
+     GROUP BY code ORDER BY code`,
   );
 }
 
