@@ -6,7 +6,7 @@ import type { Agent, ToolEdit } from '../../shared/agent/agent.ts';
 import type { AgentEntry } from '../../shared/api/contract.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { takeTurns } from '../../shared/in-turn.ts';
-import { writeTextFile } from '../files/text-file.ts';
+import { fileProblem, writeTextFile } from '../files/text-file.ts';
 import { installPath } from '../install-paths.ts';
 import type { Store } from '../store/store.ts';
 import { AGENT_FILE_MODE, nameFromPath, readAgentFile, updateAgentFile } from './agent-file.ts';
@@ -27,7 +27,10 @@ export class AgentLibrary {
 
   /** A new data folder gets the example, once, so that removing it lasts. */
   async prepare(): Promise<void> {
-    if (!(await mkdir(this.folder, { recursive: true, mode: 0o700 }))) return;
+    const made = await mkdir(this.folder, { recursive: true, mode: 0o700 }).catch((error) => {
+      throw fileProblem('create', this.folder, error);
+    });
+    if (!made) return;
     const example = await readFile(installPath('resources', 'examples', EXAMPLE_FILE), 'utf8');
     await writeTextFile(join(this.folder, EXAMPLE_FILE), example, AGENT_FILE_MODE);
   }

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
 import { InputError, messageOf } from '../../shared/errors.ts';
-import { errorCode } from '../files/text-file.ts';
+import { errorCode, fileProblem } from '../files/text-file.ts';
 import { createProgram } from './program.ts';
 import { printable, tell } from './terminal.ts';
 
@@ -10,7 +10,10 @@ const BAD_INPUT = 2;
 // A reader such as `head` may leave early. A run still ends in order and is recorded.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error) => {
-    if (errorCode(error) !== 'EPIPE') process.exitCode = FAILED;
+    if (errorCode(error) === 'EPIPE') return;
+    process.exitCode = FAILED;
+    if (stream === process.stderr) return;
+    tell(`loopscope: ${fileProblem('write', 'the output', error).message}`);
   });
 }
 

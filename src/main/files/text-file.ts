@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../../shared/errors.ts';
@@ -14,6 +15,9 @@ const FILE_PROBLEMS: Record<string, string> = {
   EPERM: 'permission was denied',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would be larger than this disk allows',
+  EIO: 'the disk reported an error',
 };
 
 export function errorCode(error: unknown): string {
@@ -70,10 +74,11 @@ export async function writeTextFile(
 ): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => null);
-  const draft = `${target}.${process.pid}.tmp`;
+  const draft = `${target}.${randomBytes(4).toString('hex')}.tmp`;
   try {
     if (existing && !existing.isFile()) return await writeFile(target, text);
-    await writeFile(draft, text, { mode: existing?.mode ?? newFileMode });
+    // Unflushed, the new name could reach the disk before the text does.
+    await writeFile(draft, text, { mode: existing?.mode ?? newFileMode, flush: true });
     await rename(draft, target);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);

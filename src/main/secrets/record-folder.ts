@@ -1,5 +1,13 @@
 import { hash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { errorCode, fileProblem } from '../files/text-file.ts';
@@ -42,6 +50,7 @@ export class RecordFolder<Value> {
       writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
       renameSync(draft, file);
     } catch (error) {
+      if (existsSync(draft)) rmSync(draft);
       throw fileProblem('write', file, error);
     }
   }

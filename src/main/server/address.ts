@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { writeTextFile } from '../files/text-file.ts';
 
 // The desktop shell loads this file before it knows whether it needs a core, so it stays light.
 
@@ -40,11 +42,10 @@ export function tokenFor(home: string): string {
   return readAddress(home)?.token ?? randomBytes(32).toString('base64url');
 }
 
-export function saveAddress(home: string, { origin, token }: CoreAddress): void {
-  mkdirSync(home, { recursive: true, mode: 0o700 });
-  const draft = `${addressPath(home)}.${process.pid}`;
-  writeFileSync(draft, `${JSON.stringify({ origin, token })}\n`, { mode: 0o600 });
-  renameSync(draft, addressPath(home));
+export async function saveAddress(home: string, { origin, token }: CoreAddress): Promise<void> {
+  // The new file takes the old one's mode, and the token must be private whatever that was.
+  await chmod(addressPath(home), 0o600).catch(() => undefined);
+  await writeTextFile(addressPath(home), `${JSON.stringify({ origin, token })}\n`, 0o600);
 }
 
 /** The core that is serving this data folder now, if there is one. */

@@ -1,9 +1,10 @@
+import type { Push } from '../../shared/api/contract.ts';
 import type { Store } from '../store/store.ts';
 
 const POLL_MS = 40;
 const POLLS_PER_ORPHAN_CHECK = 25;
 
-type Listener = (ids: string[]) => void;
+type Listener = (push: Push) => void;
 
 /**
  * Follows the database's change cursor while anyone listens. This core's runs and another
@@ -29,6 +30,10 @@ export class ChangeFeed {
     return () => this.#listeners.delete(listener);
   }
 
+  push(push: Push): void {
+    for (const listener of this.#listeners) listener(push);
+  }
+
   #schedule(): void {
     if (this.#isPolling || this.#listeners.size === 0) return;
     this.#isPolling = true;
@@ -47,7 +52,7 @@ export class ChangeFeed {
       if (this.#polls++ % POLLS_PER_ORPHAN_CHECK === 0) void this.#checkOrphans();
       const { cursor, ids } = await this.#store.changesAfter(this.#cursor);
       this.#cursor = cursor;
-      if (ids.length > 0) for (const listener of this.#listeners) listener(ids);
+      if (ids.length > 0) this.push({ type: 'traces', ids });
     } catch {
       // The page's own calls report a failing store. The next poll starts from the same cursor.
     }

@@ -75,7 +75,7 @@ export function createRoutes({
   app.get('/api/events', (context) =>
     streamSSE(context, async (stream) => {
       const send = (push: Push) => void stream.writeSSE({ data: JSON.stringify(push) });
-      const unsubscribe = feed.subscribe((ids) => send({ type: 'traces', ids }));
+      const unsubscribe = feed.subscribe(send);
       send({ type: 'ready' });
       await new Promise<void>((resolve) => stream.onAbort(resolve));
       unsubscribe();

@@ -16,6 +16,7 @@ import { Variables } from '../secrets/variables.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { coreAddress, DEFAULT_PORT, saveAddress, tokenFor, type CoreAddress } from './address.ts';
 import { ChangeFeed } from './change-feed.ts';
+import { faultReporter, logFault } from './faults.ts';
 import { createHandlers } from './handlers.ts';
 import { createRoutes } from './routes.ts';
 
@@ -34,10 +35,6 @@ export interface Core extends CoreAddress {
   close(): Promise<void>;
 }
 
-function onFault(error: unknown): void {
-  process.stderr.write(`loopscope: ${messageOf(error)}\n`);
-}
-
 async function listen(server: Server, port: number | undefined): Promise<number> {
   try {
     await once(server.listen(port ?? DEFAULT_PORT, HOST), 'listening');
@@ -52,11 +49,14 @@ async function listen(server: Server, port: number | undefined): Promise<number>
 }
 
 async function serveStore(store: Store, { home, port, upstreams }: CoreOptions): Promise<Core> {
+  const feed = new ChangeFeed(store, await store.latestCursor());
+  const onFault = faultReporter(feed);
   const variables = new Variables(new KeyStore(home));
   const runs = new Runs(store, variables, onFault);
   const experiments = new Experiments(store, onFault);
   const agents = new AgentLibrary(home, store);
-  await agents.prepare();
+  // On a full disk the app still starts, so that traces can be read and exported.
+  await agents.prepare().catch(onFault);
 
   const token = tokenFor(home);
   const closers = [() => runs.close(), () => experiments.close()];
@@ -80,13 +80,12 @@ async function serveStore(store: Store, { home, port, upstreams }: CoreOptions):
   if ((await store.unsettledSpanTraces()).length > 0) receiver.wake();
   const uploads = new Uploads(home);
   onClose(() => uploads.close());
-  const feed = new ChangeFeed(store, await store.latestCursor());
-  const routes = createRoutes({ token, handlers, feed, receiver, uploads, onFault });
+  const routes = createRoutes({ token, handlers, feed, receiver, uploads, onFault: logFault });
   // The model and MCP clients in this process need Node's own Request and Response.
   const listener = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
   const server = createProxyServer(proxy, listener);
   const address = coreAddress(`http://${HOST}:${await listen(server, port)}`, token);
-  saveAddress(home, address);
+  await saveAddress(home, address).catch(onFault);
   proxy.prepare();
 
   return {

@@ -1,4 +1,5 @@
 import { QueryClient, type QueryKey } from '@tanstack/react-query';
+import { showError } from '../ui/toast.tsx';
 import { call, listen } from './client.ts';
 import type { TraceSource } from './trace-source.ts';
 
@@ -47,6 +48,7 @@ export function followCore(): void {
   }
 
   void listen((push) => {
+    if (push.type === 'fault') return showError(push.message);
     if (push.type === 'ready') {
       void refresh([]);
       return;

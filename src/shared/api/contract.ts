@@ -163,6 +163,8 @@ export const pushSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   /** These traces were added, changed or deleted, by any process. */
   z.object({ type: z.literal('traces'), ids: z.array(id) }),
+  /** Work that no call is waiting for has failed, such as recording on a full disk. */
+  z.object({ type: z.literal('fault'), message: z.string() }),
 ]);
 
 export type CallName = keyof typeof CALLS;
