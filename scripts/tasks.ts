@@ -73,6 +73,11 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     const { runBench } = await import('../bench/main.ts');
     await runBench(args);
   },
+  async faults(args) {
+    if (!('DisposableStack' in globalThis)) throw new SetupError('This needs Node 24 or newer.');
+    const { checkFaults } = await import('./faults/main.ts');
+    await checkFaults(args);
+  },
   async conformance() {
     const { checkConformance } = await import('./conformance/main.ts');
     await checkConformance();

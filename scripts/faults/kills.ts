@@ -1,0 +1,81 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { databasePath } from '../../src/main/store/database.ts';
+import { messageOf } from '../../src/shared/errors.ts';
+import { seededRandom } from '../../src/shared/experiment/random.ts';
+import { checkFolder, scratch } from './check-folder.ts';
+import { killBackup, killCreation, killMigration } from './kill-migration.ts';
+import { killAppImport, killAppRun, killCommandImport, killCommandRun } from './kill-rounds.ts';
+import { killIngest, type Kill } from './kill-rounds.ts';
+import { succeed } from './product.ts';
+import { conversations, SAMPLE } from './workloads.ts';
+
+const LANES = 2;
+const MAX_MISSES = 30;
+
+const TARGETS: [name: string, Kill][] = [
+  ['A run of the command', killCommandRun],
+  ['An import of the command', killCommandImport],
+  ['OTLP ingest', killIngest],
+  ['A migration', killMigration],
+  ['A run in the app', killAppRun],
+  ['An import in the app', killAppImport],
+  ['OTLP ingest', killIngest],
+  ["A migration's backup", killBackup],
+  ['Creating the database', killCreation],
+  ['A run in the app', killAppRun],
+];
+
+export interface KillCount {
+  kills: number;
+  /** Kills that came after the work. They were checked too, and then made again. */
+  late: number;
+  /** Steps, events, traces or spans that had been shown or acknowledged, and were found again. */
+  found: number;
+}
+
+/** Rejects at the first kill that loses or damages something. */
+export async function runKills(total: number, seed: number, onKill = () => {}) {
+  using template = scratch();
+  using imported = scratch();
+  const path = join(template.path, 'conversations.jsonl');
+  writeFileSync(path, conversations(seed, 40));
+  const [earlier, whole] = await Promise.all([
+    succeed({ home: template.path }, 'import', SAMPLE).then(() => checkFolder(template.path)),
+    succeed({ home: imported.path }, 'import', SAMPLE, path).then(() => checkFolder(imported.path)),
+  ]);
+
+  const counts = new Map<string, KillCount>();
+  async function killOnce(number: number, [name, kill]: (typeof TARGETS)[number]): Promise<void> {
+    const count = counts.get(name) ?? { kills: 0, late: 0, found: 0 };
+    counts.set(name, count);
+    const random = seededRandom(seed, number);
+    const below = (limit: number) => Math.floor(random() * limit);
+    for (let misses = 0; misses < MAX_MISSES; misses++, count.late++) {
+      using home = scratch();
+      copyFileSync(databasePath(template.path), databasePath(home.path));
+      const found = await kill({ home: home.path, earlier, file: { path, whole }, below });
+      if (found === null) continue;
+      count.kills++;
+      count.found += found;
+      return onKill();
+    }
+    throw new Error(`${MAX_MISSES} kills in a row came after the work.`);
+  }
+
+  let next = 0;
+  async function lane(): Promise<void> {
+    while (next < total) {
+      const number = next++;
+      const target = TARGETS[number % TARGETS.length] as (typeof TARGETS)[number];
+      await killOnce(number, target).catch((cause: unknown) => {
+        next = total;
+        throw new Error(`Kill ${number + 1} (${target[0]}): ${messageOf(cause)}`, { cause });
+      });
+    }
+  }
+  const lanes = Array.from({ length: LANES }, lane);
+  await Promise.allSettled(lanes);
+  await Promise.all(lanes);
+  return counts;
+}
