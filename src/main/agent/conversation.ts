@@ -121,6 +121,9 @@ export class Conversation {
   readonly #calls = new Map<string | null, CallState>();
   readonly #callsByApproval = new Map<string, CallState | undefined>();
   readonly #alwaysAllowed = new Set<string>();
+  /** A turn gives the same objects until it or the reader changes, so only news is worked on. */
+  readonly #entries = new Map<UserTurn | ReplyTurn | null, HistoryEntry[]>();
+  #reader: Reader | undefined;
   #writer: Pick<ReplyTurn, 'format' | 'model'> = { format: AGENT_DEFAULTS.format, model: null };
 
   /** The latest turn, if the model had it. */
@@ -135,13 +138,35 @@ export class Conversation {
 
   /** Replies that were written in another format, or with other tool names, are reworded. */
   historyFor(reader: Reader): HistoryEntry[] {
-    return this.turns.flatMap((turn): HistoryEntry[] =>
-      turn.kind === 'user' ? [{ kind: 'user', message: turn.message }] : entriesOf(turn, reader),
-    );
+    const { format, model, tools } = this.#reader ?? {};
+    if (reader.format !== format || reader.model !== model || reader.tools !== tools) {
+      this.#entries.clear();
+    }
+    this.#reader = reader;
+    return this.turns.flatMap((turn) => {
+      const entries: HistoryEntry[] =
+        this.#entries.get(turn) ??
+        (turn.kind === 'user'
+          ? [{ kind: 'user', message: turn.message }]
+          : entriesOf(turn, reader));
+      this.#entries.set(turn, entries);
+      return entries;
+    });
+  }
+
+  /** Drops the entries that the event is about to outdate. */
+  #outdate(event: EventDraft, call: CallState | undefined): void {
+    const { lastReply } = this;
+    const isOfCall = event.type === 'tool.started' || event.type === 'tool.ended';
+    const isOfLast =
+      event.type === 'tool.requested' || (isOfCall && call && lastReply?.calls.includes(call));
+    if (isOfLast) this.#entries.delete(lastReply);
+    else if (isOfCall || event.type === 'step.changed') this.#entries.clear();
   }
 
   apply(event: EventDraft): void {
     const call = 'step' in event ? this.#calls.get(event.step) : undefined;
+    this.#outdate(event, call);
     switch (event.type) {
       case 'run.started':
         this.run = event;

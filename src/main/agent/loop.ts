@@ -8,7 +8,7 @@ import { plural } from '../../shared/text.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { EventDraft } from '../../shared/trace/event.ts';
 import type { Message } from '../../shared/trace/message.ts';
-import type { ServerTool } from '../../shared/trace/tool.ts';
+import type { OfferedTool, ServerTool } from '../../shared/trace/tool.ts';
 import { fitRequest, hasSignedReasoning, stampReply } from '../../shared/wire/fit-request.ts';
 import { formatOn } from '../../shared/wire/tool-forms.ts';
 import type { ReplyTurn } from './conversation.ts';
@@ -71,7 +71,10 @@ async function askModel(parts: LoopParts, serverTools: ServerTool[], isFirst: bo
   if (notes.length > 0) sink.record({ type: 'step.noted', step, notes });
 
   const { system, template, edits = {}, model: written } = promptOf(parts);
-  const tools = offerTools(serverTools, edits, formatOn(format.id, agent.model.api));
+  const offered = offerTools(serverTools, edits, formatOn(format.id, agent.model.api));
+  // The same list as before spares the history, the masker and the store their work on it.
+  const { lastTools } = conversation;
+  const tools = isDeepStrictEqual(offered, lastTools) ? (lastTools as OfferedTool[]) : offered;
   const history = conversation.historyFor({ format: format.id, model: label, tools });
   const rendered = format.render({ system, template, tools, history });
   const request = fitRequest(rendered, written);

@@ -3,10 +3,13 @@ import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { messageOf } from '../../shared/errors.ts';
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { onceEach } from '../../shared/once-each.ts';
 import { clip } from '../../shared/text.ts';
 import type { Violation } from '../../shared/trace/tool.ts';
 
 const MAX_VIOLATIONS = 50;
+const MAX_KEPT_SCHEMAS = 500;
+const MAX_KEPT_LENGTH = 20_000;
 const PATTERN_LIMIT_MS = 1000;
 const TOO_SLOW = 'a pattern in it takes more than a second to match';
 
@@ -124,21 +127,39 @@ function joinAlternatives(violations: Violation[]): Violation[] {
   return joined;
 }
 
-const compiled = new WeakMap<JsonObject, ValidateFunction>();
+interface Compiled {
+  validate: ValidateFunction;
+  hasPattern: boolean;
+}
 
-const givenUp = new WeakSet<ValidateFunction>();
+/** Each of a thousand imported traces brings a copy of the same few schemas. */
+const compiledByText = new Map<string, Compiled>();
+
+const compiledFor = onceEach((schema: JsonObject): Compiled => {
+  const text = JSON.stringify(schema);
+  const compiled = compiledByText.get(text) ?? {
+    validate: compile(schema),
+    hasPattern: text.includes('"pattern'),
+  };
+  if (compiledByText.size >= MAX_KEPT_SCHEMAS) compiledByText.clear();
+  if (text.length <= MAX_KEPT_LENGTH) compiledByText.set(text, compiled);
+  return compiled;
+});
+
+const givenUp = new WeakSet<JsonObject>();
 const timed = { script: new Script('work()'), context: createContext({ work: undefined }) };
 
 /** A `pattern` can backtrack for years, and only a script can be stopped in the middle of one. */
-function runBounded(validate: ValidateFunction, args: JsonObject): void {
-  if (givenUp.has(validate)) throw new Error(TOO_SLOW);
-  if (!JSON.stringify(validate.schema).includes('"pattern')) return void validate(args);
+function runBounded(schema: JsonObject, args: JsonObject): void {
+  if (givenUp.has(schema)) throw new Error(TOO_SLOW);
+  const { validate, hasPattern } = compiledFor(schema);
+  if (!hasPattern) return void validate(args);
   timed.context.work = () => validate(args);
   try {
     timed.script.runInContext(timed.context, { timeout: PATTERN_LIMIT_MS });
   } catch (error) {
     if (!isJsonObject(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    givenUp.add(validate);
+    givenUp.add(schema);
     throw new Error(TOO_SLOW, { cause: error });
   }
 }
@@ -146,10 +167,8 @@ function runBounded(validate: ValidateFunction, args: JsonObject): void {
 /** Never changes the arguments: no defaults, no coercion. */
 export function validateArguments(schema: JsonObject, args: JsonObject): Validation {
   try {
-    const validate = compiled.get(schema) ?? compile(schema);
-    compiled.set(schema, validate);
-    runBounded(validate, args);
-    const errors = (validate.errors ?? []).slice(0, MAX_VIOLATIONS);
+    runBounded(schema, args);
+    const errors = (compiledFor(schema).validate.errors ?? []).slice(0, MAX_VIOLATIONS);
     return {
       violations: joinAlternatives(errors.map((error) => violationOf(error, args))),
       schemaProblem: null,

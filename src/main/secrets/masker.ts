@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MASK } from '../../shared/agent/masked.ts';
 import { isJsonObject } from '../../shared/json.ts';
+import { onceEach } from '../../shared/once-each.ts';
 import { traceEventSchema, type EventOf, type TraceEvent } from '../../shared/trace/event.ts';
 import { textOf } from '../../shared/trace/message.ts';
 
@@ -41,6 +42,8 @@ export function maskEverywhere(secrets: readonly string[]): void {
 export class Masker {
   readonly #secrets: readonly string[];
   #known = { acquired: -1, spellings: [] as string[] };
+  /** For the messages and tools that every model call repeats. */
+  #repeated = onceEach((item: object) => this.#value(item));
 
   constructor(secrets: readonly string[]) {
     this.#secrets = [...secrets];
@@ -54,6 +57,7 @@ export class Masker {
       // Longest first, so that a secret inside another leaves none of the longer one behind.
       const spellings = [...new Set(all)].toSorted((a, b) => b.length - a.length);
       this.#known = { acquired: acquiredSecrets.size, spellings };
+      this.#repeated = onceEach((item: object) => this.#value(item));
     }
     return this.#known.spellings;
   }
@@ -102,6 +106,15 @@ export class Masker {
 
   event(event: TraceEvent): TraceEvent {
     if (this.#spellings.length === 0) return event;
+    if (event.type === 'model.context') {
+      const { context, tools } = event;
+      const masked = { context: context.map(this.#repeated), tools: tools.map(this.#repeated) };
+      return {
+        ...this.value({ ...event, context: [], tools: [] }),
+        ...masked,
+        step: event.step,
+      } as TraceEvent;
+    }
     const masked = this.value(event);
     if ('step' in event && 'step' in masked) masked.step = event.step;
     if ('parent' in event && 'parent' in masked) masked.parent = event.parent;

@@ -7,8 +7,8 @@ import { backUp } from './backup.ts';
 import { damaged, DatabaseError, inPlainWords, isUnreadableValue } from './database-errors.ts';
 import { Eraser } from './eraser.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { BUSY_TIMEOUT_MS, pause, withWriteLock } from './write-lock.ts';
 
-const BUSY_TIMEOUT_MS = 30_000;
 const BUSY_PAUSE_MS = 10;
 const RETRY_PAUSE_MS = 500;
 /** "LOOP", which tells this file from another program's database. */
@@ -69,6 +69,10 @@ export class Database {
   }
 
   run(sql: string, ...values: unknown[]): Sqlite.RunResult {
+    // A write that stands alone waits for the lock as any other does.
+    if (!this.#connection.inTransaction && /^\s*(?:INSERT|UPDATE|DELETE)/.test(sql)) {
+      return this.write(() => this.run(sql, ...values));
+    }
     try {
       return this.#prepare(sql).run(...values);
     } catch (error) {
@@ -98,7 +102,7 @@ export class Database {
     if (this.#damage) throw this.#damage;
     this.forgetNotes();
     try {
-      return this.#transaction.immediate(() => {
+      return withWriteLock(this.#connection, this.#transaction, () => {
         this.#requireVersion();
         return work();
       }) as Result;
@@ -189,7 +193,7 @@ function switchToWal(connection: Sqlite.Database): void {
       return;
     } catch (error) {
       if (!errorCode(error).startsWith('SQLITE_BUSY') || waitedMs > BUSY_TIMEOUT_MS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY_PAUSE_MS);
+      pause(BUSY_PAUSE_MS);
     }
   }
 }

@@ -2,6 +2,7 @@ import { Pool } from '../threads/pool.ts';
 import { Thread } from '../threads/thread.ts';
 import type { Operations } from './operations.ts';
 import { READS } from './reads.ts';
+import { RepeatedLists } from './repeated-lists.ts';
 import type { StoreSettings } from './worker.ts';
 
 /**
@@ -15,6 +16,7 @@ export type Store = {
 };
 
 const READERS = { size: 2, patienceMs: 30, idleMs: 15_000 };
+const BREAKPOINTS_KEPT_MS = 1000;
 
 export function storeOver(send: (name: keyof Operations, args: unknown[]) => Promise<unknown>) {
   return new Proxy({} as Store, {
@@ -49,7 +51,27 @@ export async function openStore(home: string): Promise<Store> {
     await writer.ask({ name: 'close', args: [] }).finally(() => writer.end());
   }
 
-  return storeOver((name, args) =>
-    name === 'close' ? close() : (READS.has(name) ? readers : writer).ask({ name, args }),
-  );
+  const lists = new RepeatedLists();
+  // A run asks for them before and after each step. Only another process's change comes late.
+  let breakpoints: { asked: Promise<unknown>; at: number } | undefined;
+
+  return storeOver(async (name, args) => {
+    switch (name) {
+      case 'close':
+        return close();
+      case 'append': {
+        const [id, events] = args as Parameters<Operations['append']>;
+        return writer.ask({ name, args: [id, lists.shorten(id, events)] });
+      }
+      case 'breakpoints':
+        if (!breakpoints || performance.now() - breakpoints.at > BREAKPOINTS_KEPT_MS) {
+          breakpoints = { asked: readers.ask({ name, args }), at: performance.now() };
+        }
+        return breakpoints.asked;
+      case 'setBreakpoints':
+        return writer.ask({ name, args }).finally(() => (breakpoints = undefined));
+      default:
+        return (READS.has(name) ? readers : writer).ask({ name, args });
+    }
+  });
 }

@@ -2,6 +2,7 @@ import { workerData } from 'node:worker_threads';
 import { answerRequests } from '../threads/answer-requests.ts';
 import { directOperations } from './direct.ts';
 import type { Access, Operations } from './operations.ts';
+import { RepeatedLists, type SentEvent } from './repeated-lists.ts';
 
 export interface StoreSettings {
   home: string;
@@ -10,5 +11,10 @@ export interface StoreSettings {
 
 const { home, access }: StoreSettings = workerData;
 const run = directOperations(home, access);
+const lists = new RepeatedLists();
 
-answerRequests<keyof Operations>(({ name, args }) => run(name, args));
+answerRequests<keyof Operations>(({ name, args }) => {
+  if (name !== 'append') return run(name, args);
+  const [id, events] = args as [string, SentEvent[]];
+  return run(name, [id, lists.restore(id, events)]);
+});

@@ -1,3 +1,4 @@
+import { onceEach } from '../../once-each.ts';
 import type { ToolCall } from '../../trace/decision.ts';
 import { textMessage, textOf, type Message, type Part } from '../../trace/message.ts';
 import type { ToolResult } from '../../trace/tool.ts';
@@ -49,6 +50,8 @@ function renderEntry(entry: HistoryEntry): Message[] {
   return [assistantTurn(message, calls), ...answers, ...feedback];
 }
 
+const messagesOf = onceEach(renderEntry);
+
 export const nativeFormat: Format<'tools'> = {
   id: 'tools',
   label: 'Native tools',
@@ -66,7 +69,7 @@ export const nativeFormat: Format<'tools'> = {
   writeCall: (thought) => thought,
   writeAnswer: (_thought, answer) => answer,
   render: ({ system, tools, history }) => ({
-    messages: [...(system ? [textMessage('system', system)] : []), ...history.flatMap(renderEntry)],
+    messages: [...(system ? [textMessage('system', system)] : []), ...history.flatMap(messagesOf)],
     tools,
   }),
   parse: parseNative,

@@ -1,3 +1,4 @@
+import { onceEach } from '../../once-each.ts';
 import type { ToolCall } from '../../trace/decision.ts';
 import { textMessage, textOf, type Message } from '../../trace/message.ts';
 import type { ToolResult } from '../../trace/tool.ts';
@@ -27,6 +28,8 @@ function renderEntry(entry: HistoryEntry): Message[] {
   return [turn, ...observations];
 }
 
+const messagesOf = onceEach(renderEntry);
+
 function render({ system, tools, history }: Prompt, template: string): ModelRequest {
   const instructions = fillTemplate(template, {
     '{tools}': tools.map(describeTool).join('\n\n') || '(none)',
@@ -34,7 +37,7 @@ function render({ system, tools, history }: Prompt, template: string): ModelRequ
   });
   const opening = [system, instructions].filter(Boolean).join('\n\n');
   const messages = opening ? [textMessage('system', opening)] : [];
-  return { messages: [...messages, ...history.flatMap(renderEntry)], tools: [] };
+  return { messages: [...messages, ...history.flatMap(messagesOf)], tools: [] };
 }
 
 export const thoughtLine = (thought: string): string =>
