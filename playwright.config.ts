@@ -1,11 +1,13 @@
 import { defineConfig, type Project } from '@playwright/test';
 import { CHROMIUM_FLAGS, findChromium } from './scripts/chromium.ts';
+import { useRealTempFolder } from './scripts/real-temp-folder.ts';
 import { findElectron, hasDisplay } from './src/main/cli/electron-binary.ts';
 
 const DESKTOP_SPEC = 'desktop.spec.ts';
 
 // The cores that the specs start inherit this, so none touches the developer's keychain.
 process.env.LOOPSCOPE_KEYCHAIN = 'off';
+useRealTempFolder();
 
 const browserProject: Project = {
   name: 'browser',

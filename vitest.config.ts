@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { useRealTempFolder } from './scripts/real-temp-folder.ts';
+
+useRealTempFolder();
 
 // Many tests start real processes, and must pass on a slow, loaded machine.
 const patience = {

@@ -312,7 +312,7 @@ test('calls you to an approval, asks before quitting, and comes back as it was',
     expect(await notifications.evaluate(({ length }) => length)).toBe(1);
   });
 
-  const size = { width: 1000, height: 640 };
+  const size = { width: 960, height: 600 };
   await main.evaluate(({ BrowserWindow }, size) => {
     BrowserWindow.getAllWindows()[0]?.setBounds({ x: 20, y: 40, ...size });
   }, size);

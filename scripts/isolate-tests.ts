@@ -11,4 +11,4 @@ const useNewHome = () => void (process.env.LOOPSCOPE_HOME = join(folder, randomU
 process.env.LOOPSCOPE_KEYCHAIN = 'off';
 useNewHome();
 beforeEach(useNewHome);
-afterAll(() => rmSync(folder, { recursive: true, force: true }));
+afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));

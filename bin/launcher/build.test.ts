@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { isPosix } from '../../src/main/testing/platform.ts';
 import { ScratchCheckout } from '../testing/scratch-checkout.ts';
 
 const INSTALLING = 'Installing packages.';
 
-describe('installing and building', () => {
+// The scratch checkout's programs are shell scripts, in a process group.
+describe.runIf(isPosix)('installing and building', () => {
   test('sets up once, even with NODE_ENV=production, and keeps standard output clean', async () => {
     const checkout = new ScratchCheckout();
     checkout.env.NODE_ENV = 'production';

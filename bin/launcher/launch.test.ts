@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { isPosix } from '../../src/main/testing/platform.ts';
 import { ScratchCheckout } from '../testing/scratch-checkout.ts';
 
 /** To this project, the Node that runs the tests is too old. */
@@ -11,7 +12,7 @@ function withConda(version = '99.1.0') {
   return checkout;
 }
 
-describe('getting a Node', () => {
+describe.runIf(isPosix)('getting a Node', () => {
   test('takes one from conda-forge before npm, once', async () => {
     const checkout = withConda();
     checkout.addInstaller('npm', NPM_NODE, '99.2.0');
@@ -45,7 +46,7 @@ describe('getting a Node', () => {
   });
 });
 
-describe.each([
+describe.runIf(isPosix).each([
   ['by replacing the process', []],
   [
     'as a child, where Node has no execve',

@@ -1,10 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { agentSchema } from '../../shared/agent/agent.ts';
 import { installPath } from '../install-paths.ts';
 import { Variables } from '../secrets/variables.ts';
+import { isOwnerOnly } from '../testing/platform.ts';
 import { scratchFile, scratchFolder, scratchStore } from '../testing/scratch.ts';
 import { readAgentFile } from './agent-file.ts';
 import { AgentLibrary } from './agent-library.ts';
@@ -111,7 +112,7 @@ describe('the library', () => {
     expect(created.map(({ path }) => path)).toEqual(
       ['same-name.agent.json', 'same-name-2.agent.json'].map((name) => join(library.folder, name)),
     );
-    expect(statSync(created[0].path).mode & 0o777).toBe(0o600);
+    expect(created[0].path).toSatisfy(isOwnerOnly);
   });
 
   test("keeps the comments of a user's file through edits made at once, and never deletes it", async () => {

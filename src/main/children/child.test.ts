@@ -2,11 +2,12 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { entryPath } from '../install-paths.ts';
+import { isPosix } from '../testing/platform.ts';
 import { startChild } from './child.ts';
 import { resolveCommand, type Command } from './resolve-command.ts';
 import { isRunning } from './testing/processes.ts';
@@ -34,7 +35,7 @@ describe('starting', () => {
 
   afterEach(async () => {
     vi.unstubAllEnvs();
-    await rm(baseFolder, { recursive: true });
+    await rm(baseFolder, { recursive: true, maxRetries: 10 });
   });
 
   test('a child gets its arguments as they are, its own variables, and none of our secrets', async () => {
@@ -50,7 +51,17 @@ describe('starting', () => {
     expect(JSON.parse(output)).toEqual(['$HOME; *', 'yes', null, join(baseFolder, 'bin')]);
   });
 
-  test.each(['launcher', './bin/launcher'])(
+  test('a launcher gets its arguments as they are, also as a Windows batch file', async () => {
+    await script('print.cjs', 'console.log(JSON.stringify(process.argv.slice(2)))');
+    const print = `"${process.execPath}" "${join(baseFolder, 'print.cjs')}"`;
+    await script('bin/shim.cmd', `@${print} %*\r\n`);
+    await script('bin/shim', `#!/bin/sh\nexec ${print} "$@"\n`);
+    const args = ['two words', 'a&b', '%PATH%', '"quoted"', 'C:\\folder\\'];
+    const env = { PATH: join(baseFolder, 'bin') };
+    expect(JSON.parse(await outputOf({ command: 'shim', args, env }))).toEqual(args);
+  });
+
+  test.runIf(isPosix).each(['launcher', './bin/launcher'])(
     '%s and its interpreter are found through the login shell',
     async (command) => {
       await script('bin/interpreter', '#!/bin/sh\necho interpreted\n');
@@ -62,11 +73,32 @@ describe('starting', () => {
   test('node is the user’s if they have one, else ours', async () => {
     vi.stubEnv('PATH', baseFolder);
     expect((await resolveCommand({ command: 'node', baseFolder })).file).toBe(process.execPath);
-    await script('node', '#!/bin/sh\n');
+    const theirs = isPosix ? 'node' : 'node.EXE';
+    await script(theirs, '#!/bin/sh\n');
     expect((await resolveCommand({ command: 'node', baseFolder })).file).toBe(
-      join(baseFolder, 'node'),
+      join(baseFolder, theirs),
     );
   });
+
+  test.runIf(isPosix)(
+    "an app from the Dock uses the login shell's PATH, and its own Node",
+    async () => {
+      Object.assign(process.versions, { electron: '45.0.0' });
+      onTestFinished(() => void delete process.versions.electron);
+      vi.stubEnv('TERM', undefined);
+      vi.stubEnv('PATH', baseFolder);
+      for (const name of ['python3', 'bin/python3']) await script(name, '#!/bin/sh\n');
+      const PATH = [join(baseFolder, 'bin'), baseFolder].join(delimiter);
+      expect(await resolveCommand({ command: 'python3', baseFolder })).toMatchObject({
+        file: join(baseFolder, 'bin', 'python3'),
+        env: { PATH },
+      });
+      expect(await resolveCommand({ command: 'loopscope', baseFolder })).toMatchObject({
+        file: process.execPath,
+        env: { PATH, ELECTRON_RUN_AS_NODE: '1' },
+      });
+    },
+  );
 
   test('loopscope is this program', async () => {
     expect(await resolveCommand({ command: 'loopscope', args: ['ls'], baseFolder })).toMatchObject({
@@ -77,15 +109,18 @@ describe('starting', () => {
 
   test('a failure names its cause', async () => {
     await expect(outputOf({ command: 'absent-command' })).rejects.toThrow(
-      `"absent-command" was not found. Install it, or give its full path. Folders searched: ${baseFolder}/bin, `,
+      `"absent-command" was not found. Install it, or give its full path. Folders searched: ${isPosix ? `${baseFolder}/bin, ` : ''}`,
     );
     await expect(outputOf({ command: 'node server.js' })).rejects.toThrow(
       'put its arguments in "args"',
     );
     await expect(outputOf({ command: 'node', cwd: 'gone' })).rejects.toThrow(
-      `no folder ${baseFolder}/gone`,
+      `no folder ${join(baseFolder, 'gone')}`,
     );
     await expect(outputOf({ command: './bin' })).rejects.toThrow('is not an executable file');
+  });
+
+  test.runIf(isPosix)('a missing interpreter is named as the cause', async () => {
     await script('orphan', '#!/absent/interpreter\n');
     await expect(outputOf({ command: './orphan' })).rejects.toThrow(
       'interpreter on its first line',
@@ -105,7 +140,18 @@ describe('ending', () => {
     expect(await child.ended).toBe('exited with status 0');
   });
 
-  test.each(['attached', 'detached'])(
+  test('a server that npx started ends with it', async () => {
+    const call = 'node wrapper-entry.ts --stay';
+    const args = ['--offline', '--call', call];
+    const child = await startChild({ command: 'npx', args, baseFolder: fixtures });
+    child.stderr.resume();
+    const pid = await pidFrom(child.stdout);
+    expect(isRunning(pid)).toBe(true);
+    await child.end();
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
+  test.runIf(isPosix).each(['attached', 'detached'])(
     'a stubborn server behind a wrapper (%s) is asked, then forced',
     async (mode) => {
       const child = await startChild({

@@ -29,7 +29,7 @@ export interface Child {
   /** Resolves once its last output was read, to words such as "exited with status 1". */
   ended: Promise<string>;
   exit: Promise<Exit>;
-  /** Reaches only the child itself. */
+  /** Reaches only the child itself. Windows has no signals, so there it ends the whole tree. */
   signal(signal: NodeJS.Signals): void;
   /** Closes its input, waits briefly, then ends its whole process tree. Safe to repeat. */
   end(): Promise<void>;
@@ -77,7 +77,10 @@ function manage(child: ChildProcess): Child {
   };
   const end = () => (ending ??= endOnce());
   void ended.then(end);
-  return { pid, stdin, stdout, stderr, ended, exit, signal: (name) => void child.kill(name), end };
+  // For `npx` on Windows, the child is only the shell that runs npx.cmd.
+  const signal = (name: NodeJS.Signals) =>
+    process.platform === 'win32' ? tree.signal('SIGKILL') : void child.kill(name);
+  return { pid, stdin, stdout, stderr, ended, exit, signal, end };
 }
 
 /** Starts a command with no shell. The caller must read both of its outputs. */

@@ -1,3 +1,4 @@
+import { constants } from 'node:os';
 import type { ProcessTree } from './process-tree.ts';
 
 const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -22,6 +23,8 @@ function onSignal(signal: NodeJS.Signals): void {
   if (process.listenerCount(signal) > 1) return;
   endAllNow();
   stopListening();
+  // Windows reports a closed console as SIGHUP, but cannot send that.
+  if (process.platform === 'win32') process.exit(128 + constants.signals[signal]);
   process.kill(process.pid, signal);
 }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 interface ProcessEntry {
   pid: number;
@@ -65,12 +66,16 @@ function posixTree(rootPid: number): ProcessTree {
   };
 }
 
+/** A console program cannot be asked to end, other than by closing its input, so it is forced. */
 function windowsTree(rootPid: number, isRunning: () => boolean): ProcessTree {
+  // By name alone, it would be looked for in the current folder first.
+  const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
   return {
     isRunning,
-    signal(signal) {
-      const force = signal === 'SIGKILL' ? ['/F'] : [];
-      spawnSync('taskkill', ['/PID', String(rootPid), '/T', ...force], { windowsHide: true });
+    signal() {
+      // The id of a process that has ended may be another's by now.
+      if (!isRunning()) return;
+      spawnSync(taskkill, ['/PID', String(rootPid), '/T', '/F'], { windowsHide: true });
     },
   };
 }

@@ -8,7 +8,8 @@ kill -s KILL -- "-$1"`;
 
 /**
  * Leaves a shell waiting to end the child's process group, since no code of ours runs after
- * `kill -9`. Returns the way to dismiss it. On Windows, Node's job object does this.
+ * `kill -9`. Returns the way to dismiss it. On Windows, Node's job object ends the child, and what
+ * that started sees its input close.
  */
 export function startReaper(group: number): () => void {
   if (process.platform === 'win32') return () => {};

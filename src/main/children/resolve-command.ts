@@ -51,6 +51,18 @@ async function loginShellPath(): Promise<string> {
   return path ?? '';
 }
 
+let desktopPath: Promise<string> | undefined;
+
+/**
+ * The Dock and Linux menus give an app the system's bare PATH. It has a `python3`, but not the
+ * user's, and a server found there would not find its own helpers.
+ */
+async function pathOfDesktopApp(): Promise<string> {
+  const { TERM, ELECTRON_RUN_AS_NODE } = process.env;
+  const isDesktopApp = 'electron' in process.versions && !TERM && !ELECTRON_RUN_AS_NODE;
+  return isDesktopApp && !isWindows ? (desktopPath ??= loginShellPath()) : '';
+}
+
 function foldersOf(...paths: (string | undefined)[]): string[] {
   return [...new Set(paths.flatMap((path) => path?.split(delimiter) ?? []))].filter(Boolean);
 }
@@ -86,6 +98,8 @@ export async function resolveCommand(given: Command): Promise<Launch> {
   const { command, args = [], baseFolder } = given;
   const own = ownVariables(given.env);
   const env = { ...getDefaultEnvironment(), ...own };
+  const usersPath = own.PATH === undefined && (await pathOfDesktopApp());
+  if (usersPath) env.PATH = foldersOf(usersPath, env.PATH).join(delimiter);
   const cwd = await checkedFolder(resolve(baseFolder, given.cwd ?? '.'));
   if (command === 'loopscope') return onOwnNode({ args: [entryPath('cli'), ...args], env, cwd });
 

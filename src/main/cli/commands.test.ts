@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { weatherIn } from '../agent/testing/run-agent.ts';
+import { isPosix } from '../testing/platform.ts';
 import { scratchFolder } from '../testing/scratch.ts';
 import { commandsIn, EXAMPLE_AGENT, scriptedAgent } from './testing/commands.ts';
 
@@ -142,7 +143,8 @@ test.each([
     await running.ended;
 
     expect(await commands.json('show', id)).toMatchObject({
-      status,
+      // On Windows, every signal from another process ends this one at once.
+      status: isPosix ? status : 'interrupted',
       answer: null,
       modelCalls: 2,
       toolCalls: [{ status: 'ok' }],
@@ -162,5 +164,5 @@ test('serve prints one line when it is ready, and a second serve points at the f
   ).toBe(200);
   expect(await commands.json('serve', '--no-open')).toEqual({ url, origin, token });
   serving.child.kill('SIGTERM');
-  expect((await serving.ended).status).toBe(0);
+  expect((await serving.ended).status).toBe(isPosix ? 0 : null);
 });

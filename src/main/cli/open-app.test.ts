@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { installPath } from '../install-paths.ts';
+import { isPosix } from '../testing/platform.ts';
 import { hasDisplay } from './electron-binary.ts';
 import { openApp } from './open-app.ts';
 import { serve } from './serve.ts';
@@ -38,16 +39,19 @@ function electronDoes(code: string): void {
   writeFileSync(join(home, 'electron'), `#!/usr/bin/env node\n${note}\n${code}`, { mode: 0o755 });
 }
 
+/** Windows starts no script as a program. */
+const withScript = test.runIf(isPosix);
+
 const noted = () => JSON.parse(readFileSync(join(home, 'note'), 'utf8'));
 
-test('starts Electron on the app, the data folder and the trace', async () => {
+withScript('starts Electron on the app, the data folder, the trace and its file', async () => {
   vi.stubEnv('ELECTRON_RUN_AS_NODE', '1');
   electronDoes(
     `note({ args: process.argv.slice(2), asNode: 'ELECTRON_RUN_AS_NODE' in process.env })`,
   );
-  await openApp({ home, traceId: 'abc' });
+  await openApp({ home, traceId: 'abc' }, ['a.json']);
   expect(noted()).toEqual({
-    args: expect.arrayContaining([installPath(), '--trace-id=abc']),
+    args: expect.arrayContaining([installPath(), '--trace-id=abc', '--imported=a.json']),
     asNode: false,
   });
   expect(serve).not.toHaveBeenCalled();
@@ -61,14 +65,17 @@ test('serves the browser when there is no display', async () => {
   expect(serve).toHaveBeenCalledWith({ home, traceId: 'abc', open: false, json: false });
 });
 
-test("serves the browser when Electron cannot start, and gives Electron's reason", async () => {
-  electronDoes(
-    `console.error('noise\\n[12:FATAL:main.cc] libnss3.so is missing'); process.exitCode = 127`,
-  );
-  await openApp({ home });
-  expect(said).toMatch(/^Electron could not start \(libnss3\.so is missing\), so [^\n]+\n$/);
-  expect(serve).toHaveBeenCalledWith({ home, open: true, json: false });
-});
+withScript(
+  "serves the browser when Electron cannot start, and gives Electron's reason",
+  async () => {
+    electronDoes(
+      `console.error('noise\\n[12:FATAL:main.cc] libnss3.so is missing'); process.exitCode = 127`,
+    );
+    await openApp({ home });
+    expect(said).toMatch(/^Electron could not start \(libnss3\.so is missing\), so [^\n]+\n$/);
+    expect(serve).toHaveBeenCalledWith({ home, open: true, json: false });
+  },
+);
 
 test('serves the browser when the binary is missing', async () => {
   await openApp({ home });
@@ -76,7 +83,7 @@ test('serves the browser when the binary is missing', async () => {
   expect(serve).toHaveBeenCalledOnce();
 });
 
-test('reports a window that crashes after it opened, and serves nothing', async () => {
+withScript('reports a window that crashes after it opened, and serves nothing', async () => {
   electronDoes(`process.send('opened', () => process.exit(3))`);
   await openApp({ home });
   expect(said).toBe('The window closed unexpectedly (status 3).\n');
@@ -84,7 +91,7 @@ test('reports a window that crashes after it opened, and serves nothing', async 
   expect(serve).not.toHaveBeenCalled();
 });
 
-test('asks the window to quit when the command is stopped', async () => {
+withScript('asks the window to quit when the command is stopped', async () => {
   electronDoes(`process.once('message', (message) => note(message)); note('listening')`);
   const opening = openApp({ home });
   await expect.poll(() => existsSync(join(home, 'note'))).toBe(true);

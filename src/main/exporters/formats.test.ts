@@ -11,6 +11,7 @@ import { textMessage, type Message } from '../../shared/trace/message.ts';
 import { exchange } from '../../shared/trace/testing/events.ts';
 import type { Store } from '../store/store.ts';
 import { record } from '../store/testing/record.ts';
+import { isPosix } from '../testing/platform.ts';
 import { scratchFile, scratchFolder, scratchStore } from '../testing/scratch.ts';
 import { serveHttp } from '../tools/testing/http-servers.ts';
 import { curlCommand } from './curl-command.ts';
@@ -85,7 +86,7 @@ test('JSONL has one line for each conversation, however their calls interleave',
 
 const TRICKY = `@it's "$(touch ran)" \`touch ran\` \\n \\c é\n !! %s`;
 
-test.each([
+test.runIf(isPosix).each([
   ['short', TRICKY],
   ['long', TRICKY.repeat(5000)],
   ['with control characters', `${TRICKY}\r\n\t\u001b1\0\u009b`],
@@ -107,7 +108,7 @@ test.each([
   });
 });
 
-test('curl rebuilds a request that was not recorded, and says so', async () => {
+test.runIf(isPosix)('curl rebuilds a request that was not recorded, and says so', async () => {
   const ask = textMessage('user', "What's 1 + 2?");
   const source = await captured(await scratchStore(), [[[ask], CALL]]);
   const { text } = await writeExport(source, 'curl', 1);

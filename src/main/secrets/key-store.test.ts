@@ -1,6 +1,7 @@
-import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { isOwnerOnly } from '../testing/platform.ts';
 import { bytesUnder, scratchFolder } from '../testing/scratch.ts';
 import { KeyStore } from './key-store.ts';
 import { systemKeychain, type Keychain } from './keychain.ts';
@@ -59,7 +60,7 @@ test('what the keychain does not take goes to an owner-only file', () => {
   expect(keys.set('__proto__', 'x'.repeat(1000))).toBe('file');
   expect([keys.get('__proto__'), state.entries.size]).toEqual(['x'.repeat(1000), 0]);
   const file = join(keys.folder, readdirSync(keys.folder)[0]!);
-  expect([keys.folder, file].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  expect([keys.folder, file].map(isOwnerOnly)).toEqual([true, true]);
 
   writeFileSync(file, '{"name": "__pro');
   expect([keys.get('__proto__'), keys.list()]).toEqual([undefined, []]);

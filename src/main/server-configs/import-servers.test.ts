@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { ConfigRequest } from '../../shared/api/server-import-calls.ts';
 import { commandsIn } from '../cli/testing/commands.ts';
@@ -18,7 +18,11 @@ function write(path: string, content: unknown): string {
 }
 
 async function read(source: ConfigRequest['source'], rest: Partial<ConfigRequest> = {}) {
-  const found = await readConfig({ source, taken: [], ...rest }, '/agents', new Variables());
+  const found = await readConfig(
+    { source, taken: [], ...rest },
+    resolve('/agents'),
+    new Variables(),
+  );
   const settings = Object.fromEntries(found.offer.servers.map((one) => [one.name, one.settings]));
   return { ...found.offer, secrets: found.secrets, settings };
 }
@@ -135,9 +139,10 @@ test.each([
 
 test("a config that does not tell its project's folder says which is assumed", async () => {
   const config = { servers: { a: { command: 'ls', args: ['${workspaceFolder}'] } } };
-  expect((await paste(config)).assumedWorkspace).toBe('/agents');
-  expect((await paste(config, { workspace: '/mine' })).settings).toEqual({
-    a: { command: 'ls', args: ['/mine'], cwd: '/mine' },
+  expect((await paste(config)).assumedWorkspace).toBe(resolve('/agents'));
+  const mine = resolve('/mine');
+  expect((await paste(config, { workspace: mine })).settings).toEqual({
+    a: { command: 'ls', args: [mine], cwd: mine },
   });
 });
 

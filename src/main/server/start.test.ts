@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -12,6 +11,7 @@ import {
 import { exchange } from '../../shared/trace/testing/events.ts';
 import { startScriptedModel } from '../models/testing/scripted-model.ts';
 import { record } from '../store/testing/record.ts';
+import { isOwnerOnly } from '../testing/platform.ts';
 import { bytesUnder, scratchFolder, scratchStore } from '../testing/scratch.ts';
 import { findRunningCore } from './address.ts';
 import { startCore } from './start.ts';
@@ -82,7 +82,7 @@ test('serves nothing outside the page, under a strict policy', async () => {
 test('the token is private, and outlasts a restart', async () => {
   const home = scratchFolder();
   const first = await startCore({ home, port: 0 });
-  expect(statSync(join(home, 'core.json')).mode & 0o777).toBe(0o600);
+  expect(join(home, 'core.json')).toSatisfy(isOwnerOnly);
   expect((await findRunningCore(home))?.origin).toBe(first.origin);
   await expect(startCore({ home, port: Number(new URL(first.origin).port) })).rejects.toThrow(
     'it is in use',

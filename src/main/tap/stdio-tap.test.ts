@@ -7,6 +7,7 @@ import { eventsOfType } from '../../shared/trace/event.ts';
 import { isRunning } from '../children/testing/processes.ts';
 import { commandsIn } from '../cli/testing/commands.ts';
 import { entryPath } from '../install-paths.ts';
+import { isPosix } from '../testing/platform.ts';
 import { bytesUnder, scratchFile, scratchFolder, scratchStore } from '../testing/scratch.ts';
 import { exampleServer } from '../tools/testing/servers.ts';
 import { startStdioTap } from './stdio-tap.ts';
@@ -14,6 +15,8 @@ import { officialClient, tapSettings, tracesIn } from './testing/open-tap.ts';
 
 const PATIENCE = { timeout: 20_000 };
 const SECRET = 'hunter2-of-the-server';
+
+const withShell = test.runIf(isPosix);
 
 async function tapShell(script: string, input: Buffer, settings = tapSettings()) {
   const [output, errors] = [new PassThrough(), new PassThrough()];
@@ -95,7 +98,7 @@ const ODD_BYTES = Buffer.concat([
   Buffer.from(`${'x'.repeat(300_000)}\nno newline`),
 ]);
 
-test.each([{}, { other: { hidden: true } }])(
+withShell.each([{}, { other: { hidden: true } }])(
   'bytes pass as they are, with edits %j',
   async (edits) => {
     const { stdout, exit, home } = await tapShell('cat', ODD_BYTES, tapSettings(edits));
@@ -106,7 +109,7 @@ test.each([{}, { other: { hidden: true } }])(
   },
 );
 
-test('a renamed call keeps its large numbers', async () => {
+withShell('a renamed call keeps its large numbers', async () => {
   const settings = tapSettings({ ['__proto__']: { name: 'a' } });
   const { stdout } = await tapShell('head -n 1', ODD_BYTES, settings);
   expect(String(stdout)).toBe(
@@ -115,7 +118,7 @@ test('a renamed call keeps its large numbers', async () => {
   );
 });
 
-test('a crash fails the call, and the log is kept without its secret', async () => {
+withShell('a crash fails the call, and the log is kept without its secret', async () => {
   const script = 'read -r _; echo "$GREETING $SERVER_TOKEN" >&2; exit 7';
   const { exit, stderr, home } = await tapShell(script, ODD_BYTES);
   expect([exit.status, stderr]).toEqual([7, `good morning ${SECRET}\n`]);
@@ -128,20 +131,20 @@ test('a crash fails the call, and the log is kept without its secret', async () 
   expect(bytesUnder(home).includes(SECRET)).toBe(false);
 });
 
-test('a probe that the server dies of leaves nothing', async () => {
+withShell('a probe that the server dies of leaves nothing', async () => {
   const probe = Buffer.from('{"jsonrpc":"2.0","id":0,"method":"server/discover"}\n');
   const { home } = await tapShell('read -r _; echo no >&2; exit 1', probe);
   expect(bytesUnder(home)).toHaveLength(0);
 });
 
-test('frames pass when nothing can be stored', async () => {
+withShell('frames pass when nothing can be stored', async () => {
   const settings = tapSettings({}, scratchFile('a file', ''));
   const { stdout, warnings } = await tapShell('cat', ODD_BYTES, settings);
   expect(stdout.equals(ODD_BYTES)).toBe(true);
   expect(warnings).toEqual([expect.stringContaining('Frames still pass, but recording failed.')]);
 });
 
-test.each([
+withShell.each([
   ['SIGTERM', "trap 'exit 5' TERM;", [5, null]],
   ['SIGHUP', '', [null, 'SIGHUP']],
   ['SIGKILL', "trap '' TERM;", [null, 'SIGKILL']],

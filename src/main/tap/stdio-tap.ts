@@ -5,7 +5,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startChild, type Child, type Exit } from '../children/child.ts';
 import { Lines } from './lines.ts';
 import { Session, type TapSettings } from './session.ts';
-import { endGroupIfKilled } from './watchdog.ts';
 
 /** How long a server may stay once it is told to go and has answered all, and at the most. */
 const GRACE_MS = 3000;
@@ -91,7 +90,6 @@ export async function startStdioTap(options: StdioTapOptions): Promise<StdioTap>
   const { command, args, env, input, output, store } = options;
   store.learnSecrets({ named: env, args });
   const child = await startChild({ command, args, env, baseFolder: process.cwd() });
-  const callOff = endGroupIfKilled(child.pid);
   const session = new Session(options, nameOf(command, args));
   const { requests, replies } = connect(child, session, options);
   let wasTold = false;
@@ -123,7 +121,6 @@ export async function startStdioTap(options: StdioTapOptions): Promise<StdioTap>
     const hasFailed = !wasTold && exit.status !== 0;
     const recording = session.end(hasFailed ? `The server ${how}.` : null);
     await child.end();
-    callOff();
     return { exit, recording };
   });
   return {

@@ -14,7 +14,8 @@ import { openStore, type Store } from '../store/store.ts';
 /** Removed when the test ends. Its name has a space and an accent, as users' folders do. */
 export function scratchFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'loopscope é ')));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // Windows keeps a folder while a process that is ending has it open.
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
   return folder;
 }
 

@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { lintTools } from '../../shared/lint/lint.ts';
 import { implementationOf } from '../../shared/tool-files/implementation.ts';
 import { runAgent } from '../agent/testing/run-agent.ts';
+import { isPosix } from '../testing/platform.ts';
 import { testPython } from '../testing/python.ts';
 import { bytesUnder } from '../testing/scratch.ts';
 import { findPython } from './interpreter.ts';
@@ -131,11 +132,12 @@ test.each([
 
 test('the setting wins over a virtual environment above the file', async () => {
   const { folder, path, save } = project({ 'app/tools.py': '' });
-  save('venv/bin/activate', '');
-  writeFileSync(path('venv/bin/python'), '', { mode: 0o755 });
+  const python = isPosix ? 'venv/bin/python' : 'venv/Scripts/python.exe';
+  save(python, '');
+  chmodSync(path(python), 0o755);
   const find = (setting?: string) => findPython(path('app/tools.py'), setting, folder);
-  expect((await find()).file).toBe(path('venv/bin/python'));
-  expect((await find('venv')).file).toBe(path('venv/bin/python'));
+  expect((await find()).file).toBe(path(python));
+  expect((await find('venv')).file).toBe(path(python));
   expect((await find(testPython())).file).toBe(testPython());
   await expect(find('gone/python')).rejects.toThrow(/no file .*gone.python.*"python"/);
 });

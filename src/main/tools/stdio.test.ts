@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isRunning } from '../children/testing/processes.ts';
+import { isPosix } from '../testing/platform.ts';
 import { openToolbox } from './testing/open-toolbox.ts';
 import { oddServer } from './testing/servers.ts';
 
@@ -84,7 +85,7 @@ describe('listing', () => {
     },
   );
 
-  test('a false announcement at start-up makes no step', async () => {
+  test.runIf(isPosix)('a false announcement at start-up makes no step', async () => {
     const { names, reasons, frames, log } = openToolbox(oddServer());
     await names();
     process.kill(Number(pidsIn(log())[0]), 'SIGUSR2');
