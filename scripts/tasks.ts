@@ -69,6 +69,20 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
   },
   'test:unit': unitTests,
   'test:e2e': endToEndTests,
+  async package(args) {
+    await ensureBuild();
+    const settings = ['--config', 'electron-builder.config.ts', '--publish', 'never'];
+    await run('packaging', [...packageProgram('electron-builder'), ...settings, ...args]);
+  },
+  async 'check-install'(args) {
+    const { checkInstall } = await import('./shipping/check-install.ts');
+    await checkInstall(args);
+  },
+  async 'check-package'() {
+    await ensureBuild();
+    const { checkPackage } = await import('./shipping/check-package.ts');
+    await checkPackage();
+  },
   async bench(args) {
     const { runBench } = await import('../bench/main.ts');
     await runBench(args);
