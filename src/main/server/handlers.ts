@@ -20,7 +20,7 @@ import { keyHandlers } from './key-handlers.ts';
 import { lazyHandlers } from './lazy-handlers.ts';
 import { proxyHandlers } from './proxy-handlers.ts';
 import { serverHandlers } from './server-handlers.ts';
-import { addSamples } from './samples.ts';
+import { addSamples, addTour } from './samples.ts';
 import { refuseMasked, type HandlersOf, type Services } from './services.ts';
 
 export type Handlers = HandlersOf<typeof CALLS>;
@@ -82,6 +82,7 @@ export function createHandlers(services: Services): Handlers {
       await store.delete(id);
     },
     'traces.addSamples': () => addSamples(store),
+    'traces.addTour': () => addTour(store),
 
     'runs.start': async (request) => ({ id: await runs.start(request) }),
     'runs.followUp': ({ id, prompt }) => runs.followUp(id, prompt),

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { installPath } from '../install-paths.ts';
 import { replay } from '../replay/replay.ts';
 import { scratchStore } from '../testing/scratch.ts';
-import { addSamples } from './samples.ts';
+import { addSamples, addTour } from './samples.ts';
 
 test('the shipped recordings open whole, once, and replay as they were made', async () => {
   const folder = installPath('resources', 'samples');
@@ -19,4 +19,11 @@ test('the shipped recordings open whole, once, and replay as they were made', as
     const { result } = await replay(await store.events(id), null);
     expect(result).toMatchObject({ matchedCalls: modelCalls, divergence: null });
   }
+});
+
+test("the tour's recording replays as it was made", async () => {
+  const store = await scratchStore();
+  const { id } = await addTour(store);
+  const { result } = await replay(await store.events(id), null);
+  expect(result).toMatchObject({ matchedCalls: 3, divergence: null });
 });

@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { editsSchema, type Edits } from '../../shared/agent/agent.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { TRACE_FILE_EXTENSION } from '../../shared/trace/trace-file.ts';
 import { installPath } from '../install-paths.ts';
@@ -14,4 +15,12 @@ export async function addSamples(store: Store): Promise<TraceSummary[]> {
     samples.unshift(await store.import(await readFile(join(folder, name)), name, 'sample'));
   }
   return samples;
+}
+
+/** `scripts/record-tour.ts` makes the recording. */
+export async function addTour(store: Store): Promise<{ id: string; edits: Edits }> {
+  const recording = await readFile(installPath('resources', 'tour', 'tokyo.loopscope'));
+  const edits = await readFile(installPath('resources', 'examples', 'weather.edits.json'), 'utf8');
+  const { id } = await store.import(recording, "The tour's recording", 'sample');
+  return { id, edits: editsSchema.parse(JSON.parse(edits)) };
 }

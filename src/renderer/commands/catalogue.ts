@@ -35,6 +35,7 @@ const CATALOGUE = {
   'trace.import': { title: 'Import trace files', group: 'App' },
   'samples.open': { title: 'Open the samples', group: 'App' },
   'tour.start': { title: 'Take the tour', group: 'App' },
+  'trial.start': { title: 'Start the trial', group: 'App' },
   'agent.new': { title: 'New agent', group: 'App' },
   'agent.save': { title: 'Save the agent', group: 'App', keys: ['Mod+S'] },
   'app.palette': {

@@ -1,16 +1,16 @@
-import { Bot, Clapperboard, FolderOpen, LockKeyhole, Plug } from 'lucide-react';
+import { Bot, Clapperboard, Compass, FolderOpen, LockKeyhole, Plug } from 'lucide-react';
 import { isExampleServer, isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
 import { startNewAgent } from '../agents/drafts.ts';
+import { runCommand } from '../commands/registry.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { navigate } from '../state/view.ts';
-import { chooseTraceFiles } from '../traces/trace-files.ts';
+import { Button } from '../ui/button.tsx';
 import { Callout, LoadFailed, Loading } from '../ui/display.tsx';
 import { useComposer } from './composer-state.ts';
 import { Composer } from './composer.tsx';
 import { EXAMPLE_PROMPTS } from './example-prompts.ts';
-import { openSamples } from './samples.ts';
 import './home.css';
 
 function hasExampleServer({ agent }: UsableAgent): boolean {
@@ -56,30 +56,46 @@ function Examples({ busy, onRun }: { busy: boolean; onRun: (prompt: string) => v
   );
 }
 
+function TourOffer() {
+  return (
+    <div className="home-tour row" data-tone="accent">
+      <span className="kind-icon">
+        <Compass aria-hidden />
+      </span>
+      <p className="spacer">
+        <strong>Fix a wrong tool choice in two minutes</strong>
+        <span>Step through a sample run, then prove a better description. No key is needed.</span>
+      </p>
+      <Button variant="primary" onClick={() => runCommand('tour.start')}>
+        Take the tour
+      </Button>
+    </div>
+  );
+}
+
 function OtherStarts() {
-  const samples = useAction(openSamples);
   const starts = [
     {
       title: 'Open the samples',
-      text: 'Recordings of a real, small model.',
+      text: 'Runs of a real, small model',
       icon: Clapperboard,
-      onClick: () => samples.mutate(),
+      onClick: () => runCommand('samples.open'),
     },
     {
       title: 'Open a trace file',
-      text: 'Or drop or paste one here.',
+      text: 'Or drop or paste one here',
       icon: FolderOpen,
-      onClick: chooseTraceFiles,
+      onClick: () => runCommand('trace.import'),
     },
     {
       title: 'Connect your agent',
-      text: 'Record one that runs elsewhere.',
+      text: 'Record it where it runs',
       icon: Plug,
       onClick: () => navigate({ page: 'connect' }),
     },
     {
       title: 'Set up your agent',
-      text: 'Your model and MCP servers.',
+      text: 'Your model and MCP servers',
       icon: Bot,
       onClick: () => startNewAgent(),
     },
@@ -102,7 +118,7 @@ function NewRun({ agents }: { agents: UsableAgent[] }) {
   const run = useAction(startRun);
   const chosen =
     agents.find(({ path }) => path === agentPath) ?? agents.find(hasExampleServer) ?? agents[0];
-  if (!chosen) return <Callout>There is no agent to run yet. Set one up below.</Callout>;
+  if (!chosen) return <Callout>There is no agent to run yet. Set one up above.</Callout>;
   const controls = {
     busy: run.isPending,
     onRun: (prompt: string) => run.mutate({ agentPath: chosen.path, prompt }),
@@ -128,8 +144,11 @@ export function Home() {
             Run it, read exactly what the model saw, fix a description, and compare.
           </p>
         </header>
+        <div className="stack">
+          <TourOffer />
+          <OtherStarts />
+        </div>
         <NewRun agents={agents.filter(isUsable)} />
-        <OtherStarts />
         <p className="home-privacy">
           <LockKeyhole aria-hidden />
           Traces stay on this machine. Loopscope contacts only the models and servers that you

@@ -3,6 +3,7 @@ import { ProxyBanner } from '../connect/proxy-banner.tsx';
 import { useConnection } from '../data/client.ts';
 import { ExportDialog } from '../export/export-dialog.tsx';
 import { useView } from '../state/view.ts';
+import { TourGuide } from '../tour/tour.tsx';
 import { Boundary } from '../ui/boundary.tsx';
 import { EmptyState } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
@@ -68,6 +69,7 @@ export function App() {
         </main>
       </Split>
       <AppCommands />
+      <TourGuide />
       <FileDrop />
       <ExportDialog />
     </div>

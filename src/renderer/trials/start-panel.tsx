@@ -8,6 +8,7 @@ import {
 } from '../../shared/experiment/plan.ts';
 import { plural } from '../../shared/text.ts';
 import type { Note } from '../../shared/trace/decision.ts';
+import { useCommands } from '../commands/use-commands.ts';
 import { TextButton } from '../content/fold.tsx';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
@@ -95,6 +96,9 @@ export function StartPanel(props: StartPanelProps) {
   const warnings = notes.filter(({ severity }) => severity !== 'info').length;
   const settings = useRef<HTMLDivElement>(null);
   const obstacle = problems.consent ?? problems.expect ?? problems.models;
+  const submit = () => (Object.keys(problems).length > 0 ? onRefused() : start.mutate());
+  useCommands({ 'trial.start': !start.isPending && submit });
+
   function fixFor(note: Note) {
     const fix = fixOf(note, plan, draft);
     return fix && <Button onClick={() => change(fix.change)}>{fix.label}</Button>;
@@ -105,8 +109,7 @@ export function StartPanel(props: StartPanelProps) {
       aria-label="Sampling"
       onSubmit={(event) => {
         event.preventDefault();
-        if (Object.keys(problems).length > 0) onRefused();
-        else start.mutate();
+        submit();
       }}
     >
       <div ref={settings} className="trial-start-settings stack">

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import {
   agentSchema,
   approveModeSchema,
+  editsSchema,
   formatIdSchema,
   serverSettingsSchema,
   toolEditSchema,
@@ -86,6 +87,8 @@ export const CALLS = {
   'traces.delete': call(z.object({ id }), nothing),
   /** Adds those of the shipped recordings that are missing, and returns them all. */
   'traces.addSamples': call(nothing, z.array(traceSummarySchema)),
+  /** Adds the tour's recording if it is missing. `edits` is the fix that the tour offers. */
+  'traces.addTour': call(nothing, z.object({ id, edits: editsSchema })),
 
   /** Resolves as soon as the trace exists. */
   'runs.start': call(
