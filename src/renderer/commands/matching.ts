@@ -7,7 +7,7 @@ interface Named {
 }
 
 /** Lower is better. Null when a word of the search is missing. */
-export function rankOf({ title, detail = '' }: Named, search: string): number | null {
+function rankOf({ title, detail = '' }: Named, search: string): number | null {
   const words = wordsOf(search);
   const [name, all] = [title.toLowerCase(), `${title} ${detail}`.toLowerCase()];
   if (!words.every((word) => all.includes(word))) return null;

@@ -105,7 +105,7 @@ function Editor(props: ToolEditorProps) {
               ) : (
                 <TextBlock text={sent} lines={SENT_LINES} />
               )}
-              <CopyButton text={sent} label="Copy the exact text" />
+              <CopyButton floating="corner" text={sent} label="Copy the exact text" />
             </div>
           )}
         </Section>

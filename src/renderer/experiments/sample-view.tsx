@@ -127,7 +127,7 @@ function RequestBody({ body }: { body: string }) {
   return (
     <div className="well copyable">
       <JsonText text={indented} lines={60} />
-      <CopyButton text={body} label="Copy the exact body" />
+      <CopyButton floating="corner" text={body} label="Copy the exact body" />
     </div>
   );
 }

@@ -24,7 +24,7 @@ function PromptFold({ title, text }: { title: string; text: string | null | unde
     <Fold summary={title} preview={clip(text, 120)}>
       <div className="well copyable">
         <TextBlock text={text} lines={40} />
-        <CopyButton text={text} label={`Copy the ${title.toLowerCase()}`} />
+        <CopyButton floating="corner" text={text} label={`Copy the ${title.toLowerCase()}`} />
       </div>
     </Fold>
   );

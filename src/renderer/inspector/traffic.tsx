@@ -33,7 +33,7 @@ export function FrameBody({ body }: { body: string }) {
   return (
     <div className="well copyable">
       <JsonText text={text} />
-      <CopyButton text={text} label="Copy the frame" />
+      <CopyButton floating="corner" text={text} label="Copy the frame" />
     </div>
   );
 }

@@ -34,7 +34,7 @@ function Passages({ passages }: { passages: readonly Passage[] }) {
               <h3 className="offer-heading truncate">{heading}</h3>
               <div className="well copyable">
                 <Parts parts={content} lines={PASSAGE_LINES} />
-                <CopyButton text={textOf(content)} label="Copy the text" />
+                <CopyButton floating="corner" text={textOf(content)} label="Copy the text" />
               </div>
             </>
           )}

@@ -10,7 +10,7 @@ export function Traceback({ text }: { text: string | undefined }) {
     <Fold summary="Traceback, which the model is not sent" defaultOpen>
       <div className="well copyable">
         <TextBlock text={text} lines={TRACEBACK_LINES} />
-        <CopyButton text={text} label="Copy the traceback" />
+        <CopyButton floating="corner" text={text} label="Copy the traceback" />
       </div>
     </Fold>
   );

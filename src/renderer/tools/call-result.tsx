@@ -38,7 +38,9 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
       </div>
       <div className="well copyable" data-failed={step.status === 'error'}>
         {result ? <Parts parts={result.content} lines={RESULT_LINES} /> : <NoResult step={step} />}
-        {result && <CopyButton text={textOf(result.content)} label="Copy the result" />}
+        {result && (
+          <CopyButton floating="corner" text={textOf(result.content)} label="Copy the result" />
+        )}
       </div>
       {step.findings
         .filter(({ code }) => NOT_IN_THE_RESULT.includes(code))

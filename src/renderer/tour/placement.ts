@@ -21,7 +21,6 @@ function beside({ left, top, width, height }: Box, side: Side, card: Size) {
   return {
     left: { left: left - card.width - GAP_PX, top: bottomAligned },
     right: { left: left + width + GAP_PX, top: bottomAligned },
-    above: { left: centred, top: top - card.height - GAP_PX },
     below: { left: centred, top: top + height + GAP_PX },
   }[side];
 }

@@ -3,7 +3,7 @@ import type { Step } from '../../shared/trace/step.ts';
 /** The tool that the recording's model passes over. */
 export const NEGLECTED_TOOL = 'get_weather';
 
-export type Side = 'left' | 'right' | 'above' | 'below';
+export type Side = 'left' | 'right' | 'below';
 
 export interface Stop {
   title: string;
@@ -112,7 +112,7 @@ export function tourStops(steps: readonly Step[]): Stop[] {
       title: 'The verdict',
       text: 'An edit counts as better only when the gain is too large to be chance. Save a proven edit to an agent, or keep the decision as a test. It works the same way on the traces of your own agent.',
       target: '.verdict-card',
-      side: 'below',
+      side: 'left',
       action: 'Finish',
       place: { page: 'verdict' },
     },
