@@ -45,6 +45,8 @@ export default {
   ],
   mac: { target: 'dmg', category: 'public.app-category.developer-tools' },
   win: { target: 'nsis' },
+  // electron-builder registers a file type only in an install for all users.
+  nsis: { perMachine: true, oneClick: false },
   linux: {
     // A deb also needs the project's address, which the workflow's checkout has.
     target: 'AppImage',

@@ -260,6 +260,9 @@ test('opens, saves and remembers files, and the menus drive the page', async ({
     await expectRecent('umbrella-tools', 'weather-react', 'arithmetic-react');
     expect(desktop.app.windows()).toHaveLength(1);
   });
+
+  await clickMenu(desktop, 'tour.start');
+  await expect(window.getByRole('region', { name: 'Tour' })).toBeVisible();
 });
 
 test('calls you to an approval, asks before quitting, and comes back as it was', async ({
