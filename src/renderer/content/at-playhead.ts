@@ -4,23 +4,24 @@ import { eventsAt, stepAt, type Playhead } from '../../shared/trace/playhead.ts'
 import type { Step } from '../../shared/trace/step.ts';
 import { atTappedTime } from '../../shared/trace/tapped.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
+import { timesOf } from '../playback/moments.ts';
+import { countLeading } from '../playback/numbers.ts';
+import { usePacedPlayhead } from '../playback/use-paced-playhead.ts';
 import { useView } from '../state/view.ts';
 
 // The playhead moves every frame in playback. These hooks render only when it passes a change.
 
-function useLatestOf(times: readonly (number | null)[]): Playhead {
-  return useView(({ playhead }) => {
-    if (playhead === null) return null;
-    return times.reduce<number>(
-      (latest, at) => (at !== null && at <= playhead && at > latest ? at : latest),
-      -Infinity,
-    );
-  });
-}
-
-function timesOf(step: Step): (number | null)[] {
-  const marks = [...step.retries, ...step.progress, ...(step.changes ?? [])].map(({ at }) => at);
-  return [step.startedAt, step.activeAt, step.endedAt, ...marks];
+/** A playhead that shows the same of what happened at these times, and stands still between them. */
+export function useLatestOf(times: readonly (number | null)[]): Playhead {
+  const sorted = useMemo(
+    () => Float64Array.from(times.filter((at) => at !== null)).sort(),
+    [times],
+  );
+  return useView(({ playhead }) =>
+    playhead === null
+      ? null
+      : (sorted[countLeading(sorted, (at) => at <= playhead) - 1] ?? -Infinity),
+  );
 }
 
 export function useStepAt(step: Step): Step | null {
@@ -28,12 +29,13 @@ export function useStepAt(step: Step): Step | null {
   return useMemo(() => stepAt(step, moment), [step, moment]);
 }
 
-/** The steps that had begun. Their progress and changes may lag; `useStepAt` follows those. */
+/** The steps that had begun. On a large trace they lag while the playhead moves. */
 export function useStepsAt(steps: readonly Step[]): Step[] {
-  const moment = useLatestOf(
-    useMemo(() => steps.flatMap(({ startedAt, endedAt }) => [startedAt, endedAt]), [steps]),
+  const moment = usePacedPlayhead(steps);
+  return useMemo(
+    () => steps.map((step) => stepAt(step, moment)).filter((step) => step !== null),
+    [steps, moment],
   );
-  return useMemo(() => steps.flatMap((step) => stepAt(step, moment) ?? []), [steps, moment]);
 }
 
 export function useEventsAt<Event extends TraceEvent>(events: readonly Event[] | undefined) {

@@ -31,6 +31,14 @@ async function refresh(queryKey: QueryKey): Promise<void> {
   await queryClient.invalidateQueries({ queryKey });
 }
 
+/** A trace's contents follow its summary from their own cursors, unless a load of theirs failed. */
+async function catchUp(): Promise<void> {
+  await queryClient.cancelQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'contents' });
+  await queryClient.invalidateQueries({
+    predicate: ({ queryKey, state }) => queryKey[0] !== 'contents' || state.status === 'error',
+  });
+}
+
 /** Refreshes one batch at a time, so that a fast run cannot starve its own updates. */
 export function followCore(): void {
   const changed = new Set<string>();
@@ -50,7 +58,7 @@ export function followCore(): void {
   void listen((push) => {
     if (push.type === 'fault') return showError(push.message);
     if (push.type === 'ready') {
-      void refresh([]);
+      void catchUp();
       return;
     }
     for (const id of push.ids) changed.add(id);

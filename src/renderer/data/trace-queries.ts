@@ -7,9 +7,13 @@ import {
   type EventType,
   type Recorded,
 } from '../../shared/trace/event.ts';
+import { withChangedSteps } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { useTraceSource } from './trace-source.ts';
+
+/** The panes' work for a change grows with the trace, so a large one takes its changes in batches. */
+const ITEMS_PER_MS_OF_REST = 200;
 
 export interface Loaded<Data> {
   /** Undefined until the first load ends. */
@@ -58,14 +62,18 @@ function useGrowing<Item>({ key, lastSeq, readAfter, seqOf, merge }: Growth<Item
     async queryFn() {
       const known = client.getQueryData<{ items: Item[]; cursor: number }>(queryKey);
       let { items, cursor } = known ?? { items: [], cursor: 0 };
+      const restMs = Math.floor(items.length / ITEMS_PER_MS_OF_REST);
+      if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
+      const pages: Item[][] = [];
       for (let more = true; more;) {
         const page = await readAfter(cursor);
         const last = page.at(-1);
         if (last === undefined) break;
-        items = merge(items, page);
+        pages.push(page);
         cursor = seqOf(last);
         more = page.length >= MAX_PAGE_SIZE;
       }
+      if (pages.length > 0) items = merge(items, pages.flat());
       return { items, cursor: Math.max(cursor, lastSeq) };
     },
   });
@@ -84,10 +92,7 @@ export function useSteps({ id, lastSeq }: TraceSummary): Loaded<Step[]> {
     lastSeq,
     readAfter: (afterSeq) => source.steps({ id, afterSeq }),
     seqOf: (step) => step.lastSeq,
-    merge(known, fresh) {
-      const byId = new Map([...known, ...fresh].map((step) => [step.id, step]));
-      return [...byId.values()].toSorted((a, b) => a.firstSeq - b.firstSeq);
-    },
+    merge: withChangedSteps,
   });
 }
 

@@ -5,6 +5,9 @@ import type { PaneProps } from '../state/pane.ts';
 import type { Loaded } from './trace-queries.ts';
 
 export const DERIVED_KEY = 'derived';
+/** A load that reads a large trace must leave the core most of its time. */
+const REST_PER_WORK = 3;
+const QUICK_LOAD_MS = 500;
 
 /** Changes when a step begins, becomes active, ends or is changed, but not as a reply streams. */
 export function revisionOf({ trace, steps }: PaneProps): string {
@@ -25,11 +28,20 @@ export function useDerived<Data>(
 ): Loaded<Data> {
   const { data, error, isFetching, refetch } = useQuery({
     queryKey: [DERIVED_KEY, ...key],
-    queryFn: async () => ({ revision, value: await load() }),
+    structuralSharing: false,
+    async queryFn() {
+      const startedMs = performance.now();
+      const value = await load();
+      const endedMs = performance.now();
+      const restMs = REST_PER_WORK * Math.max(0, endedMs - startedMs - QUICK_LOAD_MS);
+      return { revision, value, restsUntilMs: endedMs + restMs };
+    },
   });
   const isBehind = data !== undefined && data.revision !== revision;
   useEffect(() => {
-    if (isBehind && !isFetching && !error) void refetch();
-  }, [isBehind, revision, data, isFetching, error, refetch]);
+    if (!isBehind || isFetching || error) return undefined;
+    const timer = setTimeout(() => void refetch(), data.restsUntilMs - performance.now());
+    return () => clearTimeout(timer);
+  }, [isBehind, data, isFetching, error, refetch]);
   return { data: data?.value, error };
 }

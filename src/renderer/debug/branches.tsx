@@ -108,9 +108,14 @@ export function BranchLinks({ step }: { step: string }) {
 /** On the step at which a fork left its parent: the settings that it changed there. */
 export function ForkSettings({ trace, steps, step }: PaneProps & { step: Step }) {
   const { fork } = trace;
+  const departure = useMemo(() => fork && departureOf(steps, fork), [steps, fork]);
+  return fork && departure === step.id && <SettingsAtFork trace={trace} fork={fork} />;
+}
+
+function SettingsAtFork({ trace, fork }: { trace: TraceSummary; fork: Fork }) {
   const runs = useEventsAt(useTraceEvents(trace, ['run.started']).data);
-  const start = fork && runs?.find(({ seq }) => seq > fork.lastSeq);
-  if (!start || departureOf(steps, fork) !== step.id) return null;
+  const start = runs?.find(({ seq }) => seq > fork.lastSeq);
+  if (!start) return null;
   return (
     <div className="fork-settings">
       <SettingsNote trace={trace} seq={start.seq} />

@@ -3,6 +3,7 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { describeBreakpoint } from '../../shared/debug/breakpoint.ts';
 import type { ContinueAction } from '../../shared/debug/intervention.ts';
 import { plural } from '../../shared/text.ts';
+import { stepById } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
 import { useCommands } from '../commands/use-commands.ts';
@@ -94,7 +95,7 @@ function Running({ trace }: { trace: TraceSummary }) {
 }
 
 function useBreakpointKey(steps: readonly Step[]): void {
-  const selected = useView((view) => steps.find(({ id }) => id === view.step));
+  const selected = useView((view) => stepById(steps, view.step));
   const wanted = selected && breakpointFor(selected);
   const toggle = useAction(async () => {
     if (!wanted) return;

@@ -1,5 +1,6 @@
 import { Terminal } from 'lucide-react';
 import { REBUILT_NOTE } from '../../shared/export/curl-notes.ts';
+import { ordinalOf } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
@@ -8,9 +9,12 @@ import { IconButton } from '../ui/button.tsx';
 import { showDone } from '../ui/toast.tsx';
 
 export function CopyCurlButton({ trace, steps, step }: PaneProps & { step: Step }) {
-  const number = steps.filter(({ kind }) => kind === 'model').findIndex(({ id }) => id === step.id);
   const copy = useAction(async () => {
-    const { text } = await call('traces.export', { id: trace.id, as: 'curl', call: number + 1 });
+    const { text } = await call('traces.export', {
+      id: trace.id,
+      as: 'curl',
+      call: ordinalOf(steps, step.id),
+    });
     await navigator.clipboard.writeText(text);
     showDone(
       text.startsWith(REBUILT_NOTE)
@@ -18,6 +22,6 @@ export function CopyCurlButton({ trace, steps, step }: PaneProps & { step: Step 
         : 'Copied the request as curl.',
     );
   });
-  if (number < 0) return null;
+  if (step.kind !== 'model') return null;
   return <IconButton icon={Terminal} label="Copy as curl" onClick={() => copy.mutate()} />;
 }

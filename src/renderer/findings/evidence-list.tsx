@@ -1,5 +1,6 @@
 import type { Evidence, Quote } from '../../shared/findings/evidence.ts';
 import { fullStepName } from '../../shared/findings/step-name.ts';
+import { stepById } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { hoverStep } from '../state/view.ts';
 import { showStep } from './show-step.ts';
@@ -28,7 +29,7 @@ export function EvidenceList({ evidence, steps, here }: EvidenceListProps) {
   return (
     <ul className="finding-evidence" aria-label="Evidence">
       {shown.map(({ step: id, label, quote }, index) => {
-        const step = id === here ? undefined : steps.find((candidate) => candidate.id === id);
+        const step = id === here ? undefined : stepById(steps, id);
         return (
           <li key={index}>
             <div className="row">

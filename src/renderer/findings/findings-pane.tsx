@@ -3,6 +3,7 @@ import { useMemo, useState } from 'react';
 import { explain } from '../../shared/findings/explain.ts';
 import { stepName } from '../../shared/findings/step-name.ts';
 import { clip } from '../../shared/text.ts';
+import { stepById } from '../../shared/trace/step-index.ts';
 import type { Finding, Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceSummary } from '../../shared/trace/summary.ts';
 import { useStepsAt } from '../content/at-playhead.ts';
@@ -31,7 +32,7 @@ export function findingTotal({ findingCounts }: TraceSummary): number | undefine
 function Row({ finding, steps }: { finding: Finding; steps: readonly Step[] }) {
   const { title, severity, guess, message, evidence } = explain(finding, steps);
   const id = finding.step ?? evidence[0]?.step ?? null;
-  const step = steps.find((candidate) => candidate.id === finding.step);
+  const step = stepById(steps, finding.step);
   const isSelected = useView((view) => view.step === id);
   return (
     <li>

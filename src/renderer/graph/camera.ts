@@ -9,13 +9,11 @@ const READABLE_ZOOM = 0.85;
 const LARGEST_FIT_ZOOM = 1.35;
 const MARGIN_PX = 12;
 const CONTEXT_PX = 48;
-/** The zoom buttons stand at the right. */
-const CONTROLS_PX = 30;
 
 type Range = [fromPx: number, toPx: number];
 
 function fitZoom(pane: Size, graphHeight: number, leastZoom: number): number {
-  const byWidth = (pane.width - 2 * MARGIN_PX - CONTROLS_PX) / GRAPH_WIDTH;
+  const byWidth = (pane.width - 2 * MARGIN_PX) / GRAPH_WIDTH;
   const byHeight = (pane.height - 2 * MARGIN_PX) / graphHeight;
   return clamp(Math.min(byWidth, Math.max(byHeight, leastZoom)), MIN_ZOOM, LARGEST_FIT_ZOOM);
 }
@@ -33,7 +31,7 @@ interface Framing {
 
 export function frame({ pane, graphHeight, from, fit, growing }: Framing): Viewport {
   const zoom = fitZoom(pane, graphHeight, fit === 'readable' ? READABLE_ZOOM : MIN_ZOOM);
-  const x = Math.round((pane.width - CONTROLS_PX - GRAPH_WIDTH * zoom) / 2);
+  const x = Math.round((pane.width - GRAPH_WIDTH * zoom) / 2);
   const sparePx = pane.height - graphHeight * zoom;
   if (sparePx >= MARGIN_PX) {
     return { x, y: Math.round(growing ? Math.min(sparePx / 2, 2 * MARGIN_PX) : sparePx / 2), zoom };

@@ -1,27 +1,27 @@
 import { Handle, Position } from '@xyflow/react';
 import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
-import { useEffect, useRef } from 'react';
-import type { Playhead } from '../../shared/trace/playhead.ts';
+import { memo, useEffect, useRef } from 'react';
 import { BranchLinks, useIsInherited } from '../debug/branches.tsx';
 import { FoldButton } from '../playback/fold-button.tsx';
-import { isAnswer, stateAt } from '../playback/step-tree.ts';
+import { isAnswer } from '../playback/step-tree.ts';
 import { accessibleName } from '../playback/step-words.ts';
+import { useRowState } from '../playback/use-row-state.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
-import { UNDECIDED_SIZE, type Link, type Placed } from './layout.ts';
+import { UNDECIDED_SIZE, type Link, type Placed, type Point } from './layout.ts';
 import { arrowPath, linkPath } from './link-path.ts';
 import { Card, Gate } from './step-card.tsx';
 
-type StepData = { traceId: string; placed: Placed; playhead: Playhead; isTabStop: boolean };
+type StepData = { traceId: string; placed: Placed; isTabStop: boolean };
 type StepNode = Node<StepData, 'step'>;
 type LinkEdge = Edge<{ link: Link; reached: boolean }, 'link'>;
 
-function StepNodeView({ id, data }: NodeProps<StepNode>) {
-  const { traceId, placed, playhead, isTabStop } = data;
+const StepButton = memo(function StepButton({ traceId, placed, isTabStop }: StepData) {
   const { row, shape } = placed;
+  const { id } = row.step;
   const button = useRef<HTMLButtonElement>(null);
   const selected = useView((view) => view.step === id);
   const hovered = useView((view) => view.hovered === id);
-  const state = stateAt(row, playhead);
+  const state = useRowState(row);
   const isUndecided = isAnswer(row) && state?.decision !== 'final';
   const isInherited = useIsInherited(row.step);
 
@@ -62,14 +62,19 @@ function StepNodeView({ id, data }: NodeProps<StepNode>) {
       <Handle type="source" position={Position.Bottom} isConnectable={false} />
     </>
   );
-}
+});
+
+const StepNodeView = ({ data }: NodeProps<StepNode>) => <StepButton {...data} />;
 
 function LinkEdgeView({ data }: EdgeProps<LinkEdge>) {
   if (!data) return null;
+  // Millions of pixels down, a path's own numbers would be too coarse for its corners.
+  const [, top = 0] = data.link.points[0] ?? [];
+  const points = data.link.points.map(([x, y]): Point => [x, y - top]);
   return (
-    <g className="graph-link" data-reached={data.reached}>
-      <path d={linkPath(data.link.points)} />
-      <path d={arrowPath(data.link.points)} />
+    <g className="graph-link" data-reached={data.reached} transform={`translate(0 ${top})`}>
+      <path d={linkPath(points)} />
+      <path d={arrowPath(points)} />
     </g>
   );
 }
@@ -97,7 +102,7 @@ export function toNode(data: StepData): StepNode {
   };
 }
 
-export function toEdge(link: Link, playhead: Playhead): LinkEdge {
+export function toEdge(link: Link, reached: boolean): LinkEdge {
   const [source, target] = [link.source.step.id, link.target.step.id];
   return {
     id: JSON.stringify([source, target]),
@@ -105,7 +110,7 @@ export function toEdge(link: Link, playhead: Playhead): LinkEdge {
     source,
     target,
     domAttributes: { 'aria-hidden': true },
-    data: { link, reached: stateAt(link.target, playhead) !== null },
+    data: { link, reached },
   };
 }
 

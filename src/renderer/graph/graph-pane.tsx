@@ -7,12 +7,14 @@ import {
 } from '@xyflow/react';
 import { Maximize, Minus, Plus, Workflow } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { stepAt } from '../../shared/trace/playhead.ts';
 import { isLive } from '../../shared/trace/summary.ts';
+import { useLatestOf } from '../content/at-playhead.ts';
 import { Branches } from '../debug/branches.tsx';
 import { useRemembered } from '../inspector/preferences.ts';
-import { momentsOf, settle } from '../playback/moments.ts';
 import { countLeading } from '../playback/numbers.ts';
 import { useRows } from '../playback/nesting.ts';
+import { rowOf } from '../playback/step-tree.ts';
 import { useJustGrew } from '../playback/use-just-grew.ts';
 import { useSize, type Size } from '../playback/use-size.ts';
 import type { PaneProps } from '../state/pane.ts';
@@ -22,7 +24,7 @@ import { EmptyState } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { MAX_ZOOM, MIN_ZOOM } from './camera.ts';
 import { EDGE_TYPES, NODE_TYPES, toEdge, toNode, VIEW_ONLY } from './elements.tsx';
-import { GRAPH_WIDTH, layOut, type Layout } from './layout.ts';
+import { GRAPH_WIDTH, layOut, linksOf, type Layout } from './layout.ts';
 import { ShapeGraph } from './shape-graph.tsx';
 import { hasNodeSpans, type ShapeLevel } from './shape.ts';
 import { firstViewport, useCamera } from './use-camera.ts';
@@ -45,6 +47,21 @@ function useNodesInView({ nodes }: Layout, pane: Size) {
   }, [nodes, first, end]);
 }
 
+function useEdges(inView: Layout['nodes']) {
+  const links = useMemo(() => inView.flatMap(linksOf), [inView]);
+  const playhead = useLatestOf(
+    useMemo(() => links.map(({ target }) => target.step.startedAt), [links]),
+  );
+  return useMemo(
+    () =>
+      links
+        .map((link) => toEdge(link, stepAt(link.target.step, playhead) !== null))
+        // Edges share their way, and one that has been travelled belongs on top.
+        .sort((a, b) => Number(a.data?.reached) - Number(b.data?.reached)),
+    [links, playhead],
+  );
+}
+
 function framesAround({ frames }: Layout, inView: Layout['nodes']) {
   const [top = 0, bottom = 0] = [inView[0]?.y, inView.at(-1)?.y];
   return frames.filter(({ y, height }) => y <= bottom && y + height >= top);
@@ -53,36 +70,21 @@ function framesAround({ frames }: Layout, inView: Layout['nodes']) {
 function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
   const rows = useRows(trace.id, steps);
   const layout = useMemo(() => layOut(rows), [rows]);
-  const byId = useMemo(
-    () => new Map(layout.nodes.map((placed) => [placed.row.step.id, placed])),
-    [layout],
-  );
-  const moments = useMemo(() => momentsOf(steps), [steps]);
-  const playhead = useView((view) => settle(moments, view.playhead));
-  const selected = useView(({ step }) => (step === null ? undefined : byId.get(step)));
+  const selected = useView(({ step }) => layout.byOrder[rowOf(steps, step)?.order ?? -1]);
   const subject = { layout, pane, live: isLive(trace), selected };
   const [defaultViewport] = useState(() => firstViewport(subject));
   const camera = useCamera(subject, useJustGrew({ trace, steps }));
 
   const inView = useNodesInView(layout, pane);
   const tabStop = selected ?? layout.nodes[0];
-  const { nodes, edges } = useMemo(() => {
-    const links = inView.flatMap((placed) => placed.links);
-    const ends = links.flatMap(({ source, target }) => [source, target]);
-    const mounted = new Set([...inView, tabStop, ...ends.map(({ step }) => byId.get(step.id))]);
-    return {
-      nodes: [...mounted]
-        .filter((placed) => placed !== undefined)
-        .sort((a, b) => a.row.step.firstSeq - b.row.step.firstSeq)
-        .map((placed) =>
-          toNode({ traceId: trace.id, placed, playhead, isTabStop: placed === tabStop }),
-        ),
-      // Edges share their way, and one that has been travelled belongs on top.
-      edges: links
-        .map((link) => toEdge(link, playhead))
-        .sort((a, b) => Number(a.data?.reached) - Number(b.data?.reached)),
-    };
-  }, [inView, byId, tabStop, playhead, trace.id]);
+  const nodes = useMemo(() => {
+    const ends = inView.flatMap(({ lead, next }) => [lead, next]);
+    return [...new Set([...inView, tabStop, ...ends])]
+      .filter((placed) => placed !== undefined && placed !== null)
+      .sort((a, b) => a.row.step.firstSeq - b.row.step.firstSeq)
+      .map((placed) => toNode({ traceId: trace.id, placed, isTabStop: placed === tabStop }));
+  }, [inView, tabStop, trace.id]);
+  const edges = useEdges(inView);
 
   return (
     <>
@@ -130,23 +132,25 @@ export function GraphPane({ trace, steps }: PaneProps) {
     ...(hasSpans ? [{ value: 'spans', label: 'By span' } as const] : []),
   ]);
   return (
-    <section className="graph-pane" aria-label="Graph" ref={setElement}>
-      {steps.length === 0 && <EmptyState icon={Workflow} title="No steps yet" />}
+    <section className="graph-pane" aria-label="Graph">
       {steps.length > 0 && (
-        <div className="graph-mode">
+        <div className="graph-bar">
           <Segmented label="Graph view" {...mode} />
         </div>
       )}
-      {steps.length > 0 && mode.value !== 'steps' && (
-        <ShapeGraph steps={steps} level={mode.value} />
-      )}
-      {steps.length > 0 && mode.value === 'steps' && pane.height > 0 && (
-        <ReactFlowProvider>
-          <Branches trace={trace} steps={steps}>
-            <Graph trace={trace} steps={steps} pane={pane} />
-          </Branches>
-        </ReactFlowProvider>
-      )}
+      <div className="graph-canvas" ref={setElement}>
+        {steps.length === 0 && <EmptyState icon={Workflow} title="No steps yet" />}
+        {steps.length > 0 && mode.value !== 'steps' && (
+          <ShapeGraph steps={steps} level={mode.value} />
+        )}
+        {steps.length > 0 && mode.value === 'steps' && pane.height > 0 && (
+          <ReactFlowProvider>
+            <Branches trace={trace} steps={steps}>
+              <Graph trace={trace} steps={steps} pane={pane} />
+            </Branches>
+          </ReactFlowProvider>
+        )}
+      </div>
     </section>
   );
 }

@@ -3,7 +3,7 @@ import { CaptureWriter } from '../../shared/capture/capture-writer.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
 import { foldTrace } from '../../shared/trace/fold.ts';
 import { textMessage, type Message } from '../../shared/trace/message.ts';
-import { foldRows, nestSteps } from '../playback/step-tree.ts';
+import { foldRows, foldsBeside, nestSteps } from '../playback/step-tree.ts';
 import { layOut } from './layout.ts';
 import { shapeOf, type ShapeLevel } from './shape.ts';
 
@@ -83,7 +83,9 @@ test('a sub-agent stands in a frame, and the calls of one reply stay together', 
 
 test('folding hides what is inside, but never the selection', () => {
   const idsWith = (selected: string | null) =>
-    foldRows(rows, new Set([helper.id]), selected).map(({ step }) => step.id);
+    foldRows(rows, new Set(foldsBeside(steps, new Set([helper.id]), selected))).map(
+      ({ step }) => step.id,
+    );
   expect(idsWith(null)).toHaveLength(rows.length - 1);
   expect(idsWith(null)).not.toContain('model-2');
   expect(idsWith('model-2')).toContain('model-2');

@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import type { Step } from '../../shared/trace/step.ts';
 import { nestSteps } from '../playback/step-tree.ts';
 import { anyRun, APPROVED_RUN, step } from '../playback/testing/steps.ts';
-import { layOut, type Rect } from './layout.ts';
+import { layOut, linksOf as linksAt, type Rect } from './layout.ts';
 import { linkPath } from './link-path.ts';
 
 const nodesOf = (steps: Step[]) => layOut(nestSteps(steps)).nodes;
-const linksOf = (steps: Step[]) => nodesOf(steps).flatMap(({ links }) => links);
+const linksOf = (steps: Step[]) => nodesOf(steps).flatMap(linksAt);
 const placesOf = (steps: Step[]) =>
   Object.fromEntries(nodesOf(steps).map(({ row, x, y }) => [row.step.id, [x, y]]));
 const overlap = (a: Rect, b: Rect) =>

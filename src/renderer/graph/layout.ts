@@ -1,6 +1,7 @@
 import type { Step } from '../../shared/trace/step.ts';
 import {
   isAnswer,
+  isInside,
   isQuietPause,
   isSameConnection,
   withoutPlumbing,
@@ -23,6 +24,7 @@ const BUS_OFFSET = 12;
 const INDENT = 12;
 const MAX_INDENTS = 4;
 const FRAME_PADDING = 6;
+const WIDE_KINDS = new Set(['user', 'tool', 'group']);
 
 export const GRAPH_WIDTH = BRANCH_X + BRANCH_WIDTH + BUS_OFFSET;
 
@@ -45,13 +47,17 @@ export interface Placed extends Rect {
   row: Nested;
   /** A gate is an approval or an open pause, set on the edge into the call that it holds. */
   shape: 'card' | 'gate';
-  /** The edges to draw while this node is on screen. */
-  links: Link[];
+  /** For a branch, the lead that it fans out from. */
+  lead: Placed | null;
+  /** For the end of a turn, the lead of the next. */
+  next: Placed | null;
 }
 
 export interface Layout {
   /** From top to bottom. */
   nodes: Placed[];
+  /** The same nodes, by their rows' `order`. */
+  byOrder: (Placed | undefined)[];
   /** One around each open agent. */
   frames: Rect[];
   height: number;
@@ -88,7 +94,8 @@ function turnsOf(rows: readonly Nested[]): { turns: Turn[]; gates: Map<string | 
       const own = connects ? turn : turnOf.get(parent);
       if (own) own.branches.push(row);
       else turns.push((turn = { lead: row, branches: [] }));
-      if (turn) turnOf.set(row.step.id, own ?? turn);
+      const canBeParent = kind === 'model' || row.children.length > 0;
+      if (turn && canBeParent) turnOf.set(row.step.id, own ?? turn);
     }
   }
   return { turns, gates };
@@ -99,17 +106,9 @@ function leadSize(lead: Nested): Pick<Rect, 'width' | 'height'> {
     return { width: BRANCH_X + BRANCH_WIDTH, height: ANSWER_HEIGHT };
   }
   return {
-    width: ['user', 'tool', 'group'].includes(lead.step.kind) ? USER_WIDTH : LEAD_WIDTH,
+    width: WIDE_KINDS.has(lead.step.kind) ? USER_WIDTH : LEAD_WIDTH,
     height: CARD_HEIGHT,
   };
-}
-
-function descendantsOf(rows: readonly Nested[], row: Nested): Set<string> {
-  const ids = new Set<string>();
-  for (let at = rows.indexOf(row) + 1; (rows[at]?.depth ?? -1) > row.depth; at++) {
-    ids.add(rows[at]!.step.id);
-  }
-  return ids;
 }
 
 const middleOf = ({ y }: Rect) => y + CARD_HEIGHT / 2;
@@ -138,6 +137,12 @@ function join(from: Placed, lead: Placed): Link {
   return { source: from.row, target: lead.row, points: [...start, [spineX, lead.y]] };
 }
 
+/** The edges to draw while a node is on screen. */
+export function linksOf(node: Placed): Link[] {
+  const { lead, next } = node;
+  return [lead && fanOut(lead, node), next && join(node, next)].filter((link) => link !== null);
+}
+
 /**
  * One band for each turn of the loop: its lead on the left, its calls stacked on the right, and
  * their edges joining on the way back to the next lead. A place depends only on earlier steps.
@@ -148,20 +153,27 @@ export function layOut(rows: readonly Nested[]): Layout {
   let ends: Placed[] = [];
   let height = 0;
 
-  function place(row: Nested, rect: Rect): Placed {
-    const card: Placed = { row, shape: 'card', links: [], ...rect };
-    nodes.push(card);
+  const byOrder: Layout['byOrder'] = [];
+
+  function add(row: Nested, shape: Placed['shape'], rect: Rect, lead: Placed | null): Placed {
+    const { x, y, width, height: tall } = rect;
+    const node = { row, shape, x, y, width, height: tall, lead, next: null };
+    nodes.push((byOrder[row.order] = node));
+    return node;
+  }
+
+  function place(row: Nested, rect: Rect, lead: Placed | null): Placed {
+    const card = add(row, 'card', rect, lead);
     const gate = gates.get(row.step.id);
-    const y = middleOf(card) - GATE.height / 2;
-    if (gate) nodes.push({ row: gate, shape: 'gate', links: [], ...GATE, y });
+    if (gate) add(gate, 'gate', { ...GATE, y: middleOf(card) - GATE.height / 2 }, null);
     height = Math.max(height, rect.y + rect.height);
     return card;
   }
 
   const frames: Rect[] = [];
-  const open: { members: Set<string>; frame: Rect }[] = [];
-  function closeFrames(keeps: (members: Set<string>) => boolean): void {
-    for (let last = open.at(-1); last && !keeps(last.members); last = open.at(-1)) {
+  const open: { agent: Nested; frame: Rect }[] = [];
+  function closeFrames(next?: Nested): void {
+    for (let last = open.at(-1); last && !isInside(next, last.agent); last = open.at(-1)) {
       height += FRAME_PADDING;
       frames.push({ ...last.frame, height: height - last.frame.y });
       open.pop();
@@ -169,11 +181,11 @@ export function layOut(rows: readonly Nested[]): Layout {
   }
 
   for (const turn of turns) {
-    closeFrames((members) => members.has(turn.lead.step.id));
+    closeFrames(turn.lead);
     const y = nodes.length === 0 ? 0 : height + TURN_GAP;
     const x = Math.min(open.length, MAX_INDENTS) * INDENT;
     const size = leadSize(turn.lead);
-    const lead = place(turn.lead, { x, y, ...size, width: size.width - x });
+    const lead = place(turn.lead, { x, y, width: size.width - x, height: size.height }, null);
     if (
       turn.lead.step.role === 'agent' &&
       turn.lead.children.length > 0 &&
@@ -181,19 +193,17 @@ export function layOut(rows: readonly Nested[]): Layout {
     ) {
       const [left, top] = [x - FRAME_PADDING, y - FRAME_PADDING];
       const frame = { x: left, y: top, width: GRAPH_WIDTH + FRAME_PADDING - left, height: 0 };
-      open.push({ members: descendantsOf(rows, turn.lead), frame });
+      open.push({ agent: turn.lead, frame });
     }
-    for (const end of ends) end.links.push(join(end, lead));
+    for (const end of ends) end.next = lead;
     const branches = turn.branches.map((row, index) => {
       const top = y + index * (CARD_HEIGHT + BRANCH_GAP);
-      const branch = place(row, { x: BRANCH_X, y: top, width: BRANCH_WIDTH, height: CARD_HEIGHT });
-      branch.links.push(fanOut(lead, branch));
-      return branch;
+      return place(row, { x: BRANCH_X, y: top, width: BRANCH_WIDTH, height: CARD_HEIGHT }, lead);
     });
     ends = branches.length > 0 ? branches : [lead];
   }
-  closeFrames(() => false);
-  return { nodes, frames, height };
+  closeFrames();
+  return { nodes, byOrder, frames, height };
 }
 
 /** A plain card's size: what a model call takes until it turns out to be the answer. */

@@ -26,7 +26,8 @@ type CountedEdge = Edge<{ edge: ShapeEdge; points: Point[]; label: Point }, 'cou
 
 function MergedView({ data: { merged, leadsTo } }: NodeProps<MergedNode>) {
   const { name, kind, steps, failures, totalMs } = merged;
-  const index = useView((view) => steps.findIndex(({ id }) => id === view.step));
+  const selected = useView((view) => view.step);
+  const index = useMemo(() => steps.findIndex(({ id }) => id === selected), [steps, selected]);
   const times = plural(steps.length, 'time');
   const place = index < 0 ? times : `${index + 1} of ${steps.length}`;
   return (

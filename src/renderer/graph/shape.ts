@@ -30,21 +30,30 @@ export interface Shape {
 /** Steps that ran side by side. Each wave leads to all of the next. */
 type Waves = Step[][];
 
-function wavesOf(steps: readonly Step[], isBeside: (step: Step, wave: Step[]) => boolean): Waves {
+/** `firstEndMs` is when the first step of the wave ended, as far as that is known. */
+type IsBeside = (step: Step, first: Step, firstEndMs: number) => boolean;
+
+function wavesOf(steps: readonly Step[], isBeside: IsBeside): Waves {
   const waves: Waves = [];
+  let firstEndMs = Infinity;
   for (const step of steps) {
     const wave = waves.at(-1);
-    if (wave && isBeside(step, wave)) wave.push(step);
-    else waves.push([step]);
+    if (wave && isBeside(step, wave[0]!, firstEndMs)) {
+      wave.push(step);
+    } else {
+      waves.push([step]);
+      firstEndMs = Infinity;
+    }
+    firstEndMs = Math.min(firstEndMs, step.endedAt ?? -Infinity);
   }
   return waves;
 }
 
-const isSameReply = (step: Step, [first]: Step[]) =>
-  step.kind === 'tool' && step.parent !== null && step.parent === first?.parent;
+const isSameReply: IsBeside = (step, first) =>
+  step.kind === 'tool' && step.parent !== null && step.parent === first.parent;
 
-const overlaps = ({ startedAt }: Step, wave: Step[]) =>
-  startedAt !== null && wave.every(({ endedAt }) => endedAt !== null && startedAt < endedAt);
+const overlaps: IsBeside = ({ startedAt }, _, firstEndMs) =>
+  startedAt !== null && startedAt < firstEndMs;
 
 /** A framework's own nodes are the first spans that are not alone in their parent. */
 function nodeSpans(steps: readonly Step[]): Step[][] {
@@ -65,7 +74,8 @@ export const hasNodeSpans = (steps: readonly Step[]): boolean => nodeSpans(steps
 function namer(steps: readonly Step[]): (step: Step) => string {
   const agents = new Map<string | undefined, string | undefined>();
   for (const { id, role, name, group } of steps) {
-    agents.set(id, role === 'agent' ? name : agents.get(group));
+    const agent = role === 'agent' ? name : agents.get(group);
+    if (agent !== undefined) agents.set(id, agent);
   }
   return (step) => {
     if (step.kind === 'user') return 'User';
@@ -86,7 +96,8 @@ export function shapeOf(steps: readonly Step[], level: ShapeLevel): Shape {
     [START, { id: START, name: 'Start', steps: [], ...blank }],
     [END, { id: END, name: 'End', steps: [], ...blank }],
   ]);
-  const edges = new Map<string, ShapeEdge>();
+  const edges: ShapeEdge[] = [];
+  const edgesFrom = new Map<string, Map<string, ShapeEdge>>();
 
   function merge(step: Step): string {
     const name = nameOf(step);
@@ -97,11 +108,14 @@ export function shapeOf(steps: readonly Step[], level: ShapeLevel): Shape {
     if (step.status === 'error') node.failures++;
     const durationMs = durationMsOf(step);
     if (durationMs !== null) node.totalMs = (node.totalMs ?? 0) + durationMs;
-    return id;
+    return node.id;
   }
   function connect(source: string, target: string): void {
-    const key = JSON.stringify([source, target]);
-    edges.set(key, { source, target, count: (edges.get(key)?.count ?? 0) + 1 });
+    const leaving = edgesFrom.get(source) ?? new Map<string, ShapeEdge>();
+    const edge = leaving.get(target) ?? { source, target, count: 0 };
+    if (edge.count++ > 0) return;
+    edges.push(edge);
+    edgesFrom.set(source, leaving.set(target, edge));
   }
 
   for (const waves of runs) {
@@ -113,5 +127,5 @@ export function shapeOf(steps: readonly Step[], level: ShapeLevel): Shape {
       sources = targets;
     }
   }
-  return { nodes: [...nodes.values()], edges: [...edges.values()] };
+  return { nodes: [...nodes.values()], edges };
 }

@@ -1,5 +1,5 @@
 import { RotateCw } from 'lucide-react';
-import { memo } from 'react';
+import { memo, useMemo } from 'react';
 import { plural } from '../../shared/text.ts';
 import type { Step, StepKind } from '../../shared/trace/step.ts';
 import { ChangeMarks } from '../debug/change-marks.tsx';
@@ -114,8 +114,8 @@ function PauseLines({ row: { step }, state }: StateProps) {
 }
 
 function GroupLines({ row: { step, foldedSteps }, state }: StateProps) {
-  const flagged = foldedSteps &&
-    state && { ...state, findings: foldedSteps.flatMap((s) => s.findings) };
+  const findings = useMemo(() => foldedSteps?.flatMap((step) => step.findings), [foldedSteps]);
+  const flagged = findings && state && { ...state, findings };
   const facts = [
     kindName(step),
     foldedSteps && plural(foldedSteps.length, 'step'),

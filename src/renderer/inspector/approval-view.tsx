@@ -1,5 +1,6 @@
 import { eventsOfType } from '../../shared/trace/event.ts';
 import { approvalLabel } from '../../shared/trace/labels.ts';
+import { stepById } from '../../shared/trace/step-index.ts';
 import { isOpen } from '../../shared/trace/step.ts';
 import { useStepAt, useStepEventsAt } from '../content/at-playhead.ts';
 import { StepChangeNote } from '../debug/change-notes.tsx';
@@ -46,7 +47,7 @@ export function ApprovalView({ trace, steps, step }: StepViewProps) {
   ]);
   const [asked] = eventsOfType(data ?? [], 'approval.requested');
   const [answered] = eventsOfType(data ?? [], 'approval.answered');
-  const call = steps.find(({ id }) => id === step.parent);
+  const call = stepById(steps, step.parent);
   if (!asked) return <Pending error={error} />;
   const unanswered = isOpen(step) ? 'None yet' : `None: the run was ${step.status}`;
   return (

@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import { Paged } from '../content/fold.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { useStepEvents } from '../data/trace-queries.ts';
@@ -8,7 +9,7 @@ import type { StepViewProps } from './step-view.ts';
 
 export function GroupView({ trace, steps, step }: StepViewProps) {
   const error = useStepEvents(trace.id, step, ['group.ended']).data?.[0]?.error;
-  const inside = steps.filter(({ group }) => group === step.id);
+  const inside = useMemo(() => steps.filter(({ group }) => group === step.id), [steps, step.id]);
   return (
     <div className="untabbed">
       <Panel>

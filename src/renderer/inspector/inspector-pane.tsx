@@ -1,6 +1,7 @@
 import { Clock, SearchX, X } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
+import { stepById } from '../../shared/trace/step-index.ts';
 import type { StepKind } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { StepDuration } from '../content/step-duration.tsx';
@@ -89,7 +90,7 @@ export function InspectorPane({
   onEditTool,
 }: PaneProps & { onEditTool?: (tool: OfferedTool) => void }) {
   const selected = useView((view) => view.step);
-  const step = steps.find(({ id }) => id === selected);
+  const step = stepById(steps, selected);
   return (
     <div className="inspector">
       {selected === null && <TraceOverview trace={trace} steps={steps} />}

@@ -3,6 +3,7 @@ import type { Decision } from '../../shared/trace/decision.ts';
 import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { callLabel } from '../../shared/trace/labels.ts';
 import { textOf } from '../../shared/trace/message.ts';
+import { childrenOf } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { Markdown } from '../content/markdown.tsx';
@@ -25,7 +26,7 @@ interface OutcomeProps {
 }
 
 function Outcome({ decision, step: { id }, steps }: OutcomeProps) {
-  const callSteps = steps.filter(({ parent, kind }) => parent === id && kind === 'tool');
+  const callSteps = childrenOf(steps, id, 'tool');
   switch (decision.kind) {
     case 'final':
       return decision.text ? (

@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { formatDuration } from '../../shared/text.ts';
+import { ordinalOf } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { StepDuration } from '../content/step-duration.tsx';
 import { TextBlock } from '../content/text-block.tsx';
@@ -38,7 +39,7 @@ export function kindLabel(step: Step, steps: readonly Step[]): string {
   if (step.asks) return step.asks === 'sampling' ? 'Sampling request' : 'Elicitation';
   const label = kindName(step);
   if (step.kind !== 'model' && step.kind !== 'user') return label;
-  return `${label} ${steps.filter(({ kind }) => kind === step.kind).findIndex(({ id }) => id === step.id) + 1}`;
+  return `${label} ${ordinalOf(steps, step.id)}`;
 }
 
 export function StatusLabel({ status }: ComponentProps<typeof StatusIcon>) {

@@ -1,4 +1,5 @@
 import { eventsOfType } from '../../shared/trace/event.ts';
+import { stepById } from '../../shared/trace/step-index.ts';
 import { isOpen } from '../../shared/trace/step.ts';
 import { useStepEventsAt } from '../content/at-playhead.ts';
 import { PausePanel } from '../debug/pause-panel.tsx';
@@ -30,7 +31,7 @@ export function PauseView({ trace, steps, step }: StepViewProps) {
 
   const [ended] = eventsOfType(data, 'pause.ended');
   const [settings] = eventsOfType(data, 'step.changed');
-  const held = steps.find(({ id }) => id === step.parent);
+  const held = stepById(steps, step.parent);
   const wasMadeHere = ({ at }: { at: number | null }) =>
     at !== null && at >= (pause.at ?? Infinity) && at <= (ended?.at ?? -Infinity);
   const changed = steps.filter(({ id, changes }) => id !== step.id && changes?.some(wasMadeHere));

@@ -1,4 +1,5 @@
 import { FlaskConical } from 'lucide-react';
+import { childrenOf } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { useStepEvents } from '../data/trace-queries.ts';
 import { ForkButton } from '../debug/fork-button.tsx';
@@ -13,7 +14,7 @@ import { kindLabel } from './panel.tsx';
 /** What can be done with a decision: the model call's own, or the one behind a tool call. */
 function DecisionActions({ trace, steps, step }: PaneProps & { step: Step }) {
   const modelCall = modelCallOf(step, steps);
-  const firstCall = steps.find(({ parent, kind }) => parent === step.id && kind === 'tool');
+  const [firstCall] = childrenOf(steps, step.id, 'tool');
   const { data } = useStepEvents(trace.id, firstCall ?? step, ['tool.requested']);
   if (!modelCall) return null;
   const called = data?.[0]?.tool?.origin?.editKey ?? data?.[0]?.tool?.name;

@@ -1,6 +1,8 @@
+import { useMemo } from 'react';
 import { isByHand } from '../../shared/catalogue/entries.ts';
 import { eventsOfType, type EventOf } from '../../shared/trace/event.ts';
 import { textOf, type Part } from '../../shared/trace/message.ts';
+import { childrenOf, stepById } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { OfferedTool, ToolDefinition } from '../../shared/trace/tool.ts';
 import { useStepsAt } from '../content/at-playhead.ts';
@@ -141,9 +143,9 @@ function Overview({ trace, steps, step, call, onEditTool }: StepViewProps & { ca
     'step.retried',
   ]);
   const [ended] = eventsOfType(data ?? [], 'tool.ended');
-  const approvals = steps.filter(({ parent, kind }) => parent === step.id && kind === 'approval');
+  const approvals = useMemo(() => childrenOf(steps, step.id, 'approval'), [steps, step.id]);
   const asked = useStepsAt(approvals);
-  const parent = steps.find(({ id }) => id === step.parent);
+  const parent = stepById(steps, step.parent);
   const { tool } = call;
   const byHand = isByHand(call);
   return (

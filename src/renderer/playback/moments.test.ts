@@ -8,15 +8,17 @@ const moments = momentsOf([
   step('untimed', 'tool', [null, null]),
 ]);
 
-test('holds each known time once, and gives a shared one to the later step', () => {
+test('holds each known time, and gives a shared one to the later step', () => {
   expect(moments.map((moment) => `${moment.atMs} ${moment.step}`)).toEqual([
     '10 model',
     '20 model',
     '30 model',
+    '50 model',
     '50 tool',
     '70 tool',
     '90 tool',
   ]);
+  expect(momentAt(moments, 50)?.step).toBe('tool');
 });
 
 test.each([

@@ -1,8 +1,9 @@
 import { useMemo } from 'react';
 import { create } from 'zustand';
+import { useShallow } from 'zustand/react/shallow';
 import type { Step } from '../../shared/trace/step.ts';
 import { selectStep, useView } from '../state/view.ts';
-import { foldRows, nestSteps, type Nested } from './step-tree.ts';
+import { foldRows, foldsBeside, nestSteps, type Nested } from './step-tree.ts';
 
 const NONE: ReadonlySet<string> = new Set();
 
@@ -21,8 +22,7 @@ export function toggleFold(traceId: string, { step, foldedSteps }: Nested): void
 
 /** The steps in tree order, without what is folded away. */
 export function useRows(traceId: string, steps: readonly Step[]): readonly Nested[] {
-  const rows = useMemo(() => nestSteps(steps), [steps]);
   const folded = useFolds((folds) => folds.get(traceId) ?? NONE);
-  const selected = useView((view) => (folded.size > 0 ? view.step : null));
-  return useMemo(() => foldRows(rows, folded, selected), [rows, folded, selected]);
+  const shut = useView(useShallow((view) => foldsBeside(steps, folded, view.step)));
+  return useMemo(() => foldRows(nestSteps(steps), new Set(shut)), [steps, shut]);
 }

@@ -3,7 +3,7 @@ export function clamp(value: number, min: number, max: number): number {
 }
 
 /** How many leading items pass the test, in a list where all that pass come first. */
-export function countLeading<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+export function countLeading<Item>(items: ArrayLike<Item>, test: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,3 +1,4 @@
+import { childrenOf, stepById } from '../../shared/trace/step-index.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { isWait } from '../playback/step-tree.ts';
 
@@ -25,22 +26,24 @@ export function spanOf(step: Step, nowMs: number): Span | null {
 
 /** What held up each call that has such a wait, in order of time. */
 function waitsByCall(steps: readonly Step[]): Map<string, Span[]> {
-  const calls = new Map<string | null, Step>();
-  const callsByTurn = new Map<string | null, Step[]>();
   const waits = new Map<string, Span[]>();
   for (const step of steps) {
-    if (step.kind === 'tool') {
-      calls.set(step.id, step);
-      callsByTurn.set(step.parent, [...(callsByTurn.get(step.parent) ?? []), step]);
-    }
-    const call = isWait(step) ? calls.get(step.parent) : undefined;
+    if (!isWait(step)) continue;
+    const call = stepById(steps, step.parent);
     const wait = spanOf(step, Infinity);
-    if (!call || !wait) continue;
+    if (call?.kind !== 'tool' || !wait) continue;
     // A pause also holds the parallel calls that have not left for their servers.
     const isHeld = ({ activeAt, endedAt }: Step) =>
       activeAt === null ? (endedAt ?? Infinity) > wait.fromMs : activeAt >= wait.toMs;
-    const held = step.kind === 'pause' ? callsByTurn.get(call.parent)?.filter(isHeld) : [call];
-    for (const { id } of held ?? []) waits.set(id, [...(waits.get(id) ?? []), wait]);
+    const turn =
+      step.kind === 'pause' && call.parent !== null
+        ? childrenOf(steps, call.parent, 'tool')
+        : [call];
+    const held =
+      step.kind === 'pause'
+        ? turn.filter((each) => each.firstSeq <= step.firstSeq && isHeld(each))
+        : turn;
+    for (const { id } of held) waits.set(id, [...(waits.get(id) ?? []), wait]);
   }
   return waits;
 }
@@ -59,7 +62,8 @@ function workOf(step: Step, waits: readonly Span[] = []): Work[] {
     fromMs = Math.max(fromMs, wait.toMs);
     endsLull = 'wait';
   }
-  return [...work, { fromMs, toMs: Math.max(fromMs, span.toMs), endsLull }];
+  work.push({ fromMs, toMs: Math.max(fromMs, span.toMs), endsLull });
+  return work;
 }
 
 /**
@@ -68,10 +72,8 @@ function workOf(step: Step, waits: readonly Span[] = []): Work[] {
  */
 export function lullsOf(steps: readonly Step[], restartsMs: readonly number[] = []): Lull[] {
   const waits = waitsByCall(steps);
-  const work = [
-    ...restartsMs.map((atMs): Work => ({ fromMs: atMs, toMs: atMs, endsLull: 'idle' })),
-    ...steps.flatMap((step) => workOf(step, waits.get(step.id))),
-  ];
+  const work = restartsMs.map((atMs): Work => ({ fromMs: atMs, toMs: atMs, endsLull: 'idle' }));
+  for (const step of steps) for (const part of workOf(step, waits.get(step.id))) work.push(part);
 
   const lulls: Lull[] = [];
   let busyUntilMs: number | undefined;

@@ -1,6 +1,6 @@
 import { formatDuration, plural } from '../../shared/text.ts';
 import type { Playhead } from '../../shared/trace/playhead.ts';
-import { clamp } from '../playback/numbers.ts';
+import { clamp, countLeading } from '../playback/numbers.ts';
 import { stateAt, type Nested } from '../playback/step-tree.ts';
 import { spanOf, type Span } from './lulls.ts';
 import { paintBar, paintChange, paintGhost, paintOutline, type Box } from './paint-bar.ts';
@@ -13,6 +13,7 @@ export const AXIS_HEIGHT_PX = 22;
 export const ROW_HEIGHT_PX = 22;
 const BAR_HEIGHT_PX = 12;
 const THINNEST_BAR_PX = 3;
+const THINNEST_LULL_PX = 1;
 const LABEL_GAP_PX = 6;
 /** Bars are cut this far outside the canvas, which draws huge shapes badly. */
 const OVERHANG_PX = 20;
@@ -86,11 +87,20 @@ function lullLabel(lengthMs: number): string {
   return formatDuration(lengthMs).split(' ', 2).join(' ');
 }
 
+/** All collapsed lulls are equally wide, so either few are in view or none can be seen. */
 function visibleLulls(scene: Scene) {
-  return scene.view.scale.stretches
-    .filter(({ collapsed }) => collapsed)
-    .map((lull) => ({ ...lull, x: xOf(scene, lull.fromMs), right: xOf(scene, lull.toMs) }))
-    .filter(({ x, right }) => right > 0 && x < scene.view.widthPx);
+  const { scale, widthPx, xAt } = scene.view;
+  const lulls = [];
+  const first = countLeading(scale.stretches, ({ toMs }) => xAt(toMs) <= 0);
+  for (let index = first; index < scale.stretches.length; index++) {
+    const stretch = scale.stretches[index]!;
+    const [x, right] = [xOf(scene, stretch.fromMs), xOf(scene, stretch.toMs)];
+    if (x >= widthPx) break;
+    if (!stretch.collapsed) continue;
+    if (right - x < THINNEST_LULL_PX) break;
+    lulls.push({ ...stretch, x, right });
+  }
+  return lulls;
 }
 
 function paintGrid(context: Context, scene: Scene): void {

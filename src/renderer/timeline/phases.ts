@@ -22,7 +22,7 @@ function workStartOf(state: Step, span: Span): number {
 }
 
 function waitPhases(steps: readonly Step[], nowMs: number): Phase[] {
-  return steps.filter(isWait).flatMap((wait): Phase[] => {
+  return steps.flatMap((wait): Phase[] => {
     const span = spanOf(wait, nowMs);
     return span ? [{ ...span, kind: wait.kind === 'pause' ? 'pause' : 'approval' }] : [];
   });
@@ -40,8 +40,8 @@ export function barOf(row: Nested, playhead: Playhead, endMs: number): Bar | nul
   const phases: Phase[] = [
     { kind: 'lead', fromMs: span.fromMs, toMs: workMs },
     { kind: 'work', fromMs: workMs, toMs: span.toMs },
+    ...waitPhases(row.waits, nowMs),
   ];
-  phases.push(...waitPhases(row.children, nowMs));
   for (const { at, waitMs } of state.retries) {
     if (at !== null) phases.push({ kind: 'backoff', fromMs: at, toMs: at + waitMs });
   }

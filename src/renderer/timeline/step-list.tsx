@@ -1,12 +1,13 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useId, useMemo } from 'react';
-import type { Playhead } from '../../shared/trace/playhead.ts';
+import { memo, useId } from 'react';
+import type { Step } from '../../shared/trace/step.ts';
 import { ChangeMarks } from '../debug/change-marks.tsx';
 import { FindingMark } from '../findings/finding-marks.tsx';
 import { FoldButton } from '../playback/fold-button.tsx';
 import { canFold } from '../playback/nesting.ts';
-import { stateAt, statusOf, type Nested } from '../playback/step-tree.ts';
+import { indexOfRow, rowOf, statusOf, type Nested } from '../playback/step-tree.ts';
 import { accessibleName, titleOf } from '../playback/step-words.ts';
+import { useRowState } from '../playback/use-row-state.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
 import { StatusIcon, STEP_KINDS } from '../ui/step-icons.tsx';
 import { AXIS_HEIGHT_PX, ROW_HEIGHT_PX } from './paint.ts';
@@ -20,15 +21,14 @@ interface StepRowProps {
   id: string;
   row: Nested;
   index: number;
-  playhead: Playhead;
   selected: boolean;
   onFit(row: Nested): void;
 }
 
-function StepRow({ traceId, id, row, index, playhead, selected, onFit }: StepRowProps) {
+const StepRow = memo(function StepRow({ traceId, id, row, index, selected, onFit }: StepRowProps) {
   const { step, depth } = row;
   const hovered = useView((view) => view.hovered === step.id);
-  const state = stateAt(row, playhead);
+  const state = useRowState(row);
   const { icon: Icon } = STEP_KINDS[step.kind];
   return (
     <div
@@ -60,22 +60,19 @@ function StepRow({ traceId, id, row, index, playhead, selected, onFit }: StepRow
       </div>
     </div>
   );
-}
+});
 
-interface StepListProps extends Pick<StepRowProps, 'traceId' | 'playhead' | 'onFit'> {
+interface StepListProps extends Pick<StepRowProps, 'traceId' | 'onFit'> {
+  steps: readonly Step[];
   rows: readonly Nested[];
   scroller: HTMLElement;
   justGrew(): boolean;
 }
 
 export const StepList = memo(function StepList(props: StepListProps) {
-  const { rows, scroller, justGrew, ...shared } = props;
+  const { steps, rows, scroller, justGrew, ...shared } = props;
   const id = useId();
-  const selected = useView((view) => view.step);
-  const selectedIndex = useMemo(
-    () => rows.findIndex(({ step }) => step.id === selected),
-    [rows, selected],
-  );
+  const selectedIndex = useView((view) => indexOfRow(rows, rowOf(steps, view.step)));
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller,

@@ -1,3 +1,4 @@
+import { countLeading } from '../playback/numbers.ts';
 import type { TimeWindow } from './time-window.ts';
 
 const TICK_SPACING_PX = 56;
@@ -32,7 +33,14 @@ export function ticksOf(view: TimeWindow): Tick[] {
   const intervalMs = INTERVALS_MS.find((ms) => ms >= leastMs) ?? Math.ceil(leastMs / HOUR) * HOUR;
   const [leftMs, rightMs] = [view.timeAt(0), view.timeAt(view.widthPx)];
   const ticks: Tick[] = [];
-  for (const { fromMs, toMs, elapsedMs, collapsed } of view.scale.stretches) {
+  const { stretches } = view.scale;
+  for (
+    let index = countLeading(stretches, ({ toMs }) => toMs < leftMs);
+    index < stretches.length;
+    index++
+  ) {
+    const { fromMs, toMs, elapsedMs, collapsed } = stretches[index]!;
+    if (fromMs > rightMs) break;
     if (collapsed) continue;
     const zeroMs = fromMs - elapsedMs;
     const first = Math.ceil((Math.max(fromMs, leftMs) - zeroMs) / intervalMs);
@@ -45,6 +53,9 @@ export function ticksOf(view: TimeWindow): Tick[] {
       const isCrowded = previous && tick.xPx - previous.xPx < TICK_SPACING_PX - 1;
       if (!isCrowded && tick.label !== previous?.label) ticks.push(tick);
     }
+    // Thousands of stretches can lie between two ticks.
+    const nextMs = (last + 1) * intervalMs;
+    index = Math.max(index, countLeading(stretches, (each) => each.elapsedMs < nextMs) - 2);
   }
   return ticks;
 }

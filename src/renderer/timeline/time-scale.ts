@@ -36,7 +36,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 
 function cut(whole: Span, allLulls: readonly Lull[]): { stretches: Stretch[]; lengthMs: number } {
   const lulls = allLulls
-    .map((lull) => ({ ...lull, toMs: Math.min(lull.toMs, whole.toMs) }))
+    .map((lull) => (lull.toMs > whole.toMs ? { ...lull, toMs: whole.toMs } : lull))
     .filter((lull) => lengthOf(lull) > 0);
   const workMs = Math.max(1, lengthOf(whole) - sum(lulls.map(lengthOf)));
   const lullMs = workMs * Math.min(LULL_SHARE, ALL_LULLS_SHARE / lulls.length);
@@ -44,9 +44,12 @@ function cut(whole: Span, allLulls: readonly Lull[]): { stretches: Stretch[]; le
 
   const pieces: (Span & Pick<Stretch, 'collapsed'>)[] = [];
   let fromMs = whole.fromMs;
-  for (const { reason, ...lull } of lulls) {
-    if (reason === 'wait' && lengthOf(lull) <= longestKeptMs) continue;
-    pieces.push({ fromMs, toMs: lull.fromMs, collapsed: null }, { ...lull, collapsed: reason });
+  for (const lull of lulls) {
+    if (lull.reason === 'wait' && lengthOf(lull) <= longestKeptMs) continue;
+    pieces.push(
+      { fromMs, toMs: lull.fromMs, collapsed: null },
+      { fromMs: lull.fromMs, toMs: lull.toMs, collapsed: lull.reason },
+    );
     fromMs = lull.toMs;
   }
   pieces.push({ fromMs, toMs: whole.toMs, collapsed: null });
@@ -57,10 +60,17 @@ function cut(whole: Span, allLulls: readonly Lull[]): { stretches: Stretch[]; le
   const stretches = pieces
     .filter((piece) => lengthOf(piece) > 0)
     .map((piece) => {
-      const start = { fromFraction: offsetMs / lengthMs, elapsedMs };
+      const stretch = {
+        fromMs: piece.fromMs,
+        toMs: piece.toMs,
+        collapsed: piece.collapsed,
+        elapsedMs,
+        fromFraction: offsetMs / lengthMs,
+        toFraction: (offsetMs + drawnMs(piece)) / lengthMs,
+      };
       offsetMs += drawnMs(piece);
       if (piece.collapsed !== 'idle') elapsedMs += lengthOf(piece);
-      return { ...piece, ...start, toFraction: offsetMs / lengthMs };
+      return stretch;
     });
   return { stretches, lengthMs };
 }
@@ -97,7 +107,8 @@ export function timeScale(whole: Span, lulls: readonly Lull[]): TimeScale {
     },
     advance(atMs, byMs) {
       let leftMs = byMs;
-      for (const stretch of stretches.slice(indexAt(atMs))) {
+      for (let index = indexAt(atMs); index < stretches.length; index++) {
+        const stretch = stretches[index]!;
         const blinkMs = Math.min(LONGEST_LULL_PLAYBACK_MS, widthOf(stretch) * lengthMs);
         const rate = stretch.collapsed ? lengthOf(stretch) / blinkMs : 1;
         const fromMs = Math.max(atMs, stretch.fromMs);

@@ -1,12 +1,13 @@
 import { MoveHorizontal, ZoomIn, ZoomOut } from 'lucide-react';
-import { useMemo, useState } from 'react';
+import { useState } from 'react';
 import { plural } from '../../shared/text.ts';
 import { isLive } from '../../shared/trace/summary.ts';
 import { useCommands } from '../commands/use-commands.ts';
-import { momentsOf, settle } from '../playback/moments.ts';
+import { momentsOf } from '../playback/moments.ts';
 import { clamp } from '../playback/numbers.ts';
 import { PlaybackBar } from '../playback/playback-bar.tsx';
 import { canFold, toggleFold, useRows } from '../playback/nesting.ts';
+import { indexOfRow, rowOf } from '../playback/step-tree.ts';
 import { useJustGrew } from '../playback/use-just-grew.ts';
 import { usePlayer } from '../playback/use-player.ts';
 import { useSize } from '../playback/use-size.ts';
@@ -24,20 +25,19 @@ export function TimelinePane({ trace, steps }: PaneProps) {
   const rows = useRows(trace.id, steps);
   useCommands({
     'step.fold'() {
-      const row = rows.find(({ step }) => step.id === useView.getState().step);
+      const row = rows[indexOfRow(rows, rowOf(steps, useView.getState().step))];
       if (row && canFold(row)) toggleFold(trace.id, row);
     },
   });
-  const moments = useMemo(() => momentsOf(steps), [steps]);
-  const playhead = useView((view) => settle(moments, view.playhead));
+  const moments = momentsOf(steps);
   const scale = useTimeScale({ trace, steps }, moments);
-  const player = usePlayer({ rows, moments, scale });
+  const player = usePlayer({ steps, rows, moments, scale });
 
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const { width, height } = useSize(scroller);
   const listPx = Math.round(clamp(width * 0.32, 120, 300));
   const justGrew = useJustGrew({ trace, steps });
-  const zoom = useZoom(rows, scale, Math.max(0, width - listPx), justGrew);
+  const zoom = useZoom(steps, scale, Math.max(0, width - listPx), justGrew);
 
   return (
     <section className="timeline-pane" aria-label="Timeline">
@@ -68,11 +68,12 @@ export function TimelinePane({ trace, steps }: PaneProps) {
               traceId={trace.id}
               rows={rows}
               scroller={scroller}
-              playhead={playhead}
+              steps={steps}
               justGrew={justGrew}
               onFit={zoom.fit}
             />
             <Waterfall
+              steps={steps}
               rows={rows}
               view={zoom.view}
               heightPx={height}

@@ -9,11 +9,14 @@ import { timeScale, type TimeScale } from './time-scale.ts';
 
 const RUNNING_TICK_MS = 40;
 const PAUSED_TICK_MS = 250;
+/** Each tick lays out every lull again, so a very long trace ticks less often. */
+const STEPS_PER_TICK_MS = 100;
 
 /** The trace's time scale, which reaches to the present while it runs. */
 export function useTimeScale({ trace, steps }: PaneProps, moments: readonly Moment[]): TimeScale {
   const live = isLive(trace);
-  const tickMs = trace.status === 'paused' ? PAUSED_TICK_MS : RUNNING_TICK_MS;
+  const leastMs = trace.status === 'paused' ? PAUSED_TICK_MS : RUNNING_TICK_MS;
+  const tickMs = leastMs * (1 + Math.floor(steps.length / STEPS_PER_TICK_MS / leastMs));
   const [nowMs, setNowMs] = useState(Date.now);
   useEffect(() => {
     if (!live) return undefined;
@@ -22,13 +25,12 @@ export function useTimeScale({ trace, steps }: PaneProps, moments: readonly Mome
   }, [live, tickMs]);
 
   const { data: runs } = useTraceEvents(trace, ['run.started']);
-  const lulls = useMemo(() => {
+  // Most traces have no restart, and their lulls need not be found again when the runs arrive.
+  const restartsMs = useMemo(() => {
     const restarts = runs?.filter(({ cause }) => cause === 'resume' || cause === 'fork');
-    return lullsOf(
-      steps,
-      restarts?.flatMap(({ at }) => at ?? []),
-    );
-  }, [steps, runs]);
+    return restarts?.length ? restarts.flatMap(({ at }) => at ?? []) : undefined;
+  }, [runs]);
+  const lulls = useMemo(() => lullsOf(steps, restartsMs), [steps, restartsMs]);
   // Until a new run's first step arrives, the time since the last run is not yet known as a lull.
   const growing = useMemo(() => live && steps.some(isOpen), [live, steps]);
   const fromMs = moments[0]?.atMs ?? 0;

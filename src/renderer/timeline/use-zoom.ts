@@ -1,4 +1,6 @@
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { stepById } from '../../shared/trace/step-index.ts';
+import type { Step } from '../../shared/trace/step.ts';
 import { useCommands } from '../commands/use-commands.ts';
 import type { Nested } from '../playback/step-tree.ts';
 import { useView } from '../state/view.ts';
@@ -15,7 +17,7 @@ function shows(view: TimeWindow, { fromMs, toMs }: Span): boolean {
 
 /** The times in view. They answer the zoom keys, and keep up with the playhead and selection. */
 export function useZoom(
-  rows: readonly Nested[],
+  steps: readonly Step[],
   scale: TimeScale,
   widthPx: number,
   justGrew: () => boolean,
@@ -24,17 +26,17 @@ export function useZoom(
   const view = useMemo(() => timeWindow(scale, zoom, widthPx), [scale, zoom, widthPx]);
 
   // Kept aside so that the callbacks below stay the same while a live run ticks.
-  const latest = useRef({ rows, scale, widthPx });
+  const latest = useRef({ steps, scale, widthPx });
   useLayoutEffect(() => {
-    latest.current = { rows, scale, widthPx };
+    latest.current = { steps, scale, widthPx };
   });
   const change = useCallback((next: (view: TimeWindow, zoom: Zoom) => Zoom) => {
     const { current } = latest;
     setZoom((before) => next(timeWindow(current.scale, before, current.widthPx), before));
   }, []);
   const spanOfStep = useCallback((id: string | null) => {
-    const row = latest.current.rows.find(({ step }) => step.id === id);
-    return row ? spanOf(row.step, latest.current.scale.endMs) : null;
+    const step = stepById(latest.current.steps, id);
+    return step ? spanOf(step, latest.current.scale.endMs) : null;
   }, []);
   const fit = useCallback(
     ({ step }: Nested) => {

@@ -1,7 +1,8 @@
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { MouseEvent, PointerEvent } from 'react';
+import type { Step } from '../../shared/trace/step.ts';
 import { clamp } from '../playback/numbers.ts';
-import type { Nested } from '../playback/step-tree.ts';
+import { rowOf, type Nested } from '../playback/step-tree.ts';
 import { hoverStep, selectStep, useView } from '../state/view.ts';
 import { BarTooltip } from './bar-tooltip.tsx';
 import { AXIS_HEIGHT_PX, paint, ROW_HEIGHT_PX } from './paint.ts';
@@ -13,6 +14,7 @@ const WHEEL_PX_PER_DOUBLING = 120;
 const WHEEL_LINE_PX = 16;
 
 interface WaterfallProps {
+  steps: readonly Step[];
   rows: readonly Nested[];
   view: TimeWindow;
   heightPx: number;
@@ -33,7 +35,7 @@ interface Drag extends Pointer {
 
 /** The bars, on a canvas that stays in place while the list beside it scrolls. */
 export function Waterfall(props: WaterfallProps) {
-  const { rows, view, heightPx, scroller, onZoom, onSeek, onFit } = props;
+  const { steps, rows, view, heightPx, scroller, onZoom, onSeek, onFit } = props;
   const canvas = useRef<HTMLCanvasElement>(null);
   const drag = useRef<Drag>(null);
   const [hover, setHover] = useState<{ row: Nested; pointer: Pointer } | null>(null);
@@ -125,7 +127,7 @@ export function Waterfall(props: WaterfallProps) {
     if (row) onFit(row);
   }
 
-  const hoveredRow = hover && rows.find(({ step }) => step.id === hover.row.step.id);
+  const hoveredRow = hover && rowOf(steps, hover.row.step.id);
   return (
     <>
       <canvas

@@ -1,4 +1,5 @@
 import { formatCount, plural } from '../text.ts';
+import { stepById } from '../trace/step-index.ts';
 import type { Finding, Step } from '../trace/step.ts';
 import type { Evidence } from './evidence.ts';
 import { kindOf } from './registry.ts';
@@ -22,7 +23,7 @@ export interface Explained extends Omit<Finding, 'weight'> {
 
 function costOf({ weight, step }: Finding, steps: readonly Step[]): Cost | undefined {
   if (!weight) return undefined;
-  const from = steps.find(({ id }) => id === step)?.firstSeq ?? 0;
+  const from = stepById(steps, step)?.firstSeq ?? 0;
   const until = weight.untilSeq ?? Infinity;
   const modelCalls = steps.filter(
     ({ kind, firstSeq }) => kind === 'model' && firstSeq > from && firstSeq < until,
@@ -42,7 +43,7 @@ export function explain(finding: Finding, steps: readonly Step[]): Explained {
   const { title, advice: usual } = kindOf(finding.code);
   const isInjected =
     (finding.code === 'timeout' || finding.code === 'tool-error') &&
-    steps.find(({ id }) => id === finding.step)?.source === 'user';
+    stepById(steps, finding.step)?.source === 'user';
   const advice = isInjected ? 'You injected this. See how the next model call copes.' : usual;
   const cost = costOf(finding, steps);
   const message = cost ? `${finding.message} ${costWords(cost)}` : finding.message;

@@ -1,7 +1,8 @@
+import { ordinalOf, stepById } from '../trace/step-index.ts';
 import type { Step } from '../trace/step.ts';
 
 function callNumber(id: string | null, steps: readonly Step[]): number {
-  return steps.filter(({ kind }) => kind === 'model').findIndex((step) => step.id === id) + 1;
+  return stepById(steps, id)?.kind === 'model' ? ordinalOf(steps, id) : 0;
 }
 
 export function stepName(step: Step, steps: readonly Step[]): string {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import { stepIdOf, type Recorded, type TraceEvent } from '../../../shared/trace/event.ts';
 import { foldTrace } from '../../../shared/trace/fold.ts';
 import { isOpen } from '../../../shared/trace/step.ts';
@@ -40,16 +41,16 @@ export function openTraceFile(text: string): OpenedFile {
     agentPath: null,
     addedAt: totals.startedAt ?? Date.now(),
   };
+  const eventsByStep = groupBy(events, stepIdOf);
   const source: TraceSource = {
     trace: async ({ id }) => (id === trace.id ? trace : null),
     forks: async () => [],
     steps: async ({ afterSeq = 0 }) =>
       steps.filter(({ lastSeq }) => lastSeq > afterSeq).toSorted((a, b) => a.lastSeq - b.lastSeq),
     events: async ({ step, types, afterSeq = 0 }) =>
-      events
-        .slice(afterSeq)
-        .filter((event) => step === undefined || stepIdOf(event) === step)
-        .filter((event) => types?.includes(event.type) ?? true),
+      (step === undefined ? events : (eventsByStep.get(step) ?? [])).filter(
+        ({ seq, type }) => seq > afterSeq && (types?.includes(type) ?? true),
+      ),
   };
   return { trace, steps, source, wasLive };
 }
