@@ -28,18 +28,18 @@ async function workUnderWay(core: CoreAddress): Promise<string[]> {
   return Object.entries(work).flatMap(([noun, { length }]) => (length ? plural(length, noun) : []));
 }
 
-async function mayClose({ window, core }: Shell): Promise<boolean> {
+async function mayClose({ window, core }: Shell, signal: AbortSignal): Promise<boolean> {
   const work = await Promise.race([workUnderWay(core).catch(() => []), sleep(PATIENCE_MS, [])]);
-  if (work.length === 0 || window.isDestroyed()) return true;
+  if (work.length === 0 || signal.aborted || window.isDestroyed()) return true;
   const message = `Quit with ${new Intl.ListFormat('en').format(work)} under way?`;
   const asked = core.isOwn
     ? question(message, 'Quitting stops the work. What was recorded is kept.', 'Stop and Quit')
     : question(
         message,
-        'The work goes on in `loopscope serve`. A call that needs approval will wait for you.',
+        'The work goes on in “loopscope serve”. A call that needs approval will wait for you.',
         'Quit',
       );
-  return (await dialog.showMessageBox(window, asked)).response === LEAVE;
+  return (await dialog.showMessageBox(window, { ...asked, signal })).response === LEAVE;
 }
 
 /**
@@ -47,17 +47,17 @@ async function mayClose({ window, core }: Shell): Promise<boolean> {
  */
 export function askBeforeClosing(shell: Shell): () => void {
   const { window } = shell;
-  let state: 'open' | 'asking' | 'agreed' | 'forced' = 'open';
+  const forced = new AbortController();
+  let state: 'open' | 'asking' | 'agreed' = 'open';
 
   const ask = async () => {
     state = 'asking';
-    const isAgreed = await mayClose(shell);
-    if (state !== 'asking') return;
+    const isAgreed = await mayClose(shell, forced.signal);
     state = isAgreed ? 'agreed' : 'open';
     if (isAgreed && !window.isDestroyed()) window.close();
   };
   window.on('close', (event) => {
-    if (state === 'agreed' || state === 'forced') return;
+    if (state === 'agreed' || forced.signal.aborted) return;
     event.preventDefault();
     if (state === 'open') void ask();
   });
@@ -65,15 +65,15 @@ export function askBeforeClosing(shell: Shell): () => void {
   // The page objects to a close or a reload while an agent has unsaved changes.
   window.webContents.on('will-prevent-unload', (event) => {
     const asked = question('Discard unsaved changes?', 'An agent was not saved.', 'Discard');
-    if (state === 'forced' || dialog.showMessageBoxSync(window, asked) === LEAVE) {
+    if (forced.signal.aborted || dialog.showMessageBoxSync(window, asked) === LEAVE) {
       event.preventDefault();
     } else state = 'open';
   });
 
   // On macOS, an app that delays its closing calls off the logout.
-  if (process.platform === 'darwin') powerMonitor.on('shutdown', () => (state = 'forced'));
+  if (process.platform === 'darwin') powerMonitor.on('shutdown', () => forced.abort());
   return () => {
-    state = 'forced';
+    forced.abort();
     if (!window.isDestroyed()) window.close();
   };
 }
