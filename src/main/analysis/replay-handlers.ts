@@ -1,5 +1,5 @@
 import type { PresentAgent } from '../replay/present-agent.ts';
-import { REPLAY_EVENT_TYPES } from '../replay/recorded-run.ts';
+import { readRecording } from '../replay/read-recording.ts';
 import { replay } from '../replay/replay.ts';
 import type { AnalysisServices } from './analyses.ts';
 
@@ -11,6 +11,6 @@ export interface ReplayRequest {
 export function replayHandlers({ store }: AnalysisServices) {
   return {
     'traces.replay': async ({ id, present }: ReplayRequest) =>
-      (await replay(await store.sharedEvents(id, REPLAY_EVENT_TYPES), present)).result,
+      (await replay(await readRecording(store, id), present)).result,
   };
 }

@@ -6,7 +6,7 @@ import { buildReport } from '../../shared/trace/report.ts';
 import { MAX_TRACE_FILE_BYTES, type TraceHeading } from '../../shared/trace/trace-file.ts';
 import { readBytes } from '../files/text-file.ts';
 import { readPresentAgent } from '../replay/present-agent.ts';
-import { REPLAY_EVENT_TYPES } from '../replay/recorded-run.ts';
+import { readRecording, recordingIn } from '../replay/read-recording.ts';
 import { replay } from '../replay/replay.ts';
 import { Variables } from '../secrets/variables.ts';
 import { parseTraceBytes } from '../store/transfer.ts';
@@ -20,19 +20,15 @@ export interface ReplayOptions {
 }
 
 /** A file is read and not imported, so a replay in CI needs no data folder. */
-async function readRecording(source: string): Promise<{ trace: TraceHeading; events: Recorded[] }> {
+async function readSource(source: string): Promise<{ trace: TraceHeading; events: Recorded[] }> {
   if (/^[\w-]+$/.test(source) && !existsSync(source)) {
     return withStore(async (store) => {
       const trace = await store.getByPrefix(source);
-      return { trace, events: await store.events(trace.id, { types: [...REPLAY_EVENT_TYPES] }) };
+      return { trace, events: await readRecording(store, trace.id) };
     });
   }
   const file = parseTraceBytes(await readBytes(source, MAX_TRACE_FILE_BYTES), source);
-  const events: Recorded[] = [];
-  for (const event of file.events) {
-    if (REPLAY_EVENT_TYPES.includes(event.type)) events.push({ ...event, seq: events.length + 1 });
-  }
-  return { trace: file.trace, events };
+  return { trace: file.trace, events: recordingIn(file.events) };
 }
 
 function diffText(diff: string): string {
@@ -46,7 +42,7 @@ function diffText(diff: string): string {
 }
 
 export async function replayTrace(source: string, options: ReplayOptions): Promise<void> {
-  const recording = await readRecording(source);
+  const recording = await readSource(source);
   const present =
     options.agent === undefined ? null : await readPresentAgent(options.agent, new Variables());
   const { result, events } = await withProgress('Replaying', () =>

@@ -20,7 +20,7 @@ import { inFormat, planOf, readRun, recordedRun, type WrittenRun } from '../agen
 import { TITLE_LENGTH, type Opening } from '../agent/session.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
-import type { Store } from '../store/store.ts';
+import { storeOver, type Store } from '../store/store.ts';
 import { capturedStart, type CapturedStart } from './captured-fork.ts';
 import { changedSettings, changeEvents } from './interventions.ts';
 import { RECORDED_RESULT_EVENT_TYPES, recordedResults } from './recorded-results.ts';
@@ -112,16 +112,29 @@ async function recordingFor(
     useRecordedResults || call.tool.origin?.server === UNKNOWN_SERVER ? recorded(call) : null;
 }
 
+function rememberingReads(store: Store): Store {
+  const answers = new Map<string, Promise<unknown>>();
+  return storeOver((name, args) => {
+    const key = JSON.stringify([name, args]);
+    const answer: Promise<unknown> =
+      answers.get(key) ?? Reflect.apply(store[name], undefined, args);
+    answers.set(key, answer);
+    return answer;
+  });
+}
+
 /** Makes the new trace, which this process then owns. A refusal leaves nothing behind. */
 export async function startFork(store: Store, choices: ForkChoices, variables: Variables) {
   const { id: parentId, interventions } = choices;
-  const kept = await loadForkPoint(store, parentId, choices.step, true);
+  // The fork is looked at with its step and without, and the parent is read once for both.
+  const reads = rememberingReads(store);
+  const kept = await loadForkPoint(reads, parentId, choices.step, true);
   const { step } = kept.point;
   const isAboutStep = (each: Intervention) => 'step' in each && each.step === step;
   const keepsStep = interventions.some((each) => isAboutStep(each) && each.kind !== 'arguments');
   const { point, conversation, tools, captured } = keepsStep
     ? kept
-    : await loadForkPoint(store, parentId, step, false);
+    : await loadForkPoint(reads, parentId, step, false);
   if (conversation.turns.length === 0)
     throw new InputError('There is no message before that step.');
 

@@ -90,7 +90,7 @@ export function importSource(
   function save(candidate: Candidate): Saved | null {
     const trace = candidate.read();
     if (!trace) return null;
-    if ('events' in trace) return saver.saveFile(trace);
+    if ('events' in trace) return saver.saveFile(trace, tell);
     const id = idOf(trace.content ?? candidate.content);
     if (saver.has(id)) return { id, isNew: false };
     const { events, title = basename(source.name) } = eventsOf(trace, candidate.format);

@@ -3,11 +3,18 @@ import type { TraceFile } from '../../shared/trace/trace-file.ts';
 import { openDatabase, type Database } from '../store/database.ts';
 import { appendEvents } from '../store/event-log.ts';
 import { Owners } from '../store/owners.ts';
-import { deleteTrace, findTrace, insertTrace, setOwner, totalsOf } from '../store/traces.ts';
-import { importTrace } from '../store/transfer.ts';
+import {
+  deleteTrace,
+  findTrace,
+  insertTrace,
+  setOwner,
+  totalsOf,
+  type TraceRow,
+} from '../store/traces.ts';
+import { idForDraft, insertDraft, settleDraft } from '../store/transfer.ts';
+import { pause } from '../store/write-lock.ts';
+import { SLICE_MS, Slices } from './slices.ts';
 
-/** No transaction goes on for longer, so that the app's own writes never wait long. */
-const SLICE_MS = 25;
 /** The share of the time for which the write lock is left free. */
 const REST_SHARE = 0.15;
 const MIN_REST_MS = 3;
@@ -21,7 +28,6 @@ export interface Saved {
 export class TraceSaver {
   readonly #db: Database;
   readonly #owners: Owners;
-  readonly #sleeper = new Int32Array(new SharedArrayBuffer(4));
   #owedRestMs = 0;
   #freedAt = 0;
 
@@ -33,7 +39,7 @@ export class TraceSaver {
   #write<Result>(work: () => Result): Result {
     this.#owedRestMs = Math.max(0, this.#owedRestMs - (performance.now() - this.#freedAt));
     if (this.#owedRestMs > MIN_REST_MS) {
-      Atomics.wait(this.#sleeper, 0, 0, Math.min(this.#owedRestMs, SLICE_MS));
+      pause(Math.min(this.#owedRestMs, SLICE_MS));
       this.#owedRestMs = 0;
     }
     const startedAt = performance.now();
@@ -57,6 +63,15 @@ export class TraceSaver {
     if (trace) deleteTrace(this.#db, trace);
   }
 
+  #orRemove<Result>(id: string, work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      this.#write(() => this.#remove(id));
+      throw error;
+    }
+  }
+
   /** If `onSlice` or the store throws, nothing of the trace is left. */
   save(
     heading: { id: string; title: string },
@@ -64,39 +79,43 @@ export class TraceSaver {
     onSlice: (fraction: number) => void,
   ): Saved {
     const { id } = heading;
-    let written = 0;
-    function* slice(): Generator<TraceEvent> {
-      const endsAt = performance.now() + SLICE_MS;
-      do yield events[written++] as TraceEvent;
-      while (written < events.length && performance.now() < endsAt);
-    }
+    const slices = new Slices(events);
     const isNew = this.#write(() => {
       if (this.has(id)) return false;
       this.#remove(id);
       const row = { ...heading, source: 'import', agentPath: null, rerunOf: null } as const;
       const trace = insertTrace(this.#db, row, null);
-      appendEvents(this.#db, id, slice());
-      if (written < events.length) setOwner(this.#db, trace, this.#owners.self());
+      appendEvents(this.#db, id, slices.next());
+      if (!slices.isDone) setOwner(this.#db, trace, this.#owners.self());
       return true;
     });
     if (!isNew) return { id, isNew };
-    try {
-      while (written < events.length) {
-        onSlice(written / events.length);
-        this.#write(() => appendEvents(this.#db, id, slice()));
+    this.#orRemove(id, () => {
+      while (!slices.isDone) {
+        onSlice(slices.taken / events.length);
+        this.#write(() => appendEvents(this.#db, id, slices.next()));
       }
-    } catch (error) {
-      this.#write(() => this.#remove(id));
-      throw error;
-    }
+    });
     return { id, isNew };
   }
 
-  saveFile(file: TraceFile): Saved {
-    return this.#write(() => {
-      const last = this.#db.get<{ key: number | null }>('SELECT max(key) AS key FROM traces');
-      const { id, key } = importTrace(this.#db, file, 'import');
-      return { id, isNew: key > (last?.key ?? 0) };
+  /** Nothing shows until all of it is written, so a file that is damaged halfway leaves nothing. */
+  saveFile(file: TraceFile, onSlice: () => void): Saved {
+    const events = new Slices(file.events);
+    const fill = (trace: TraceRow) => {
+      appendEvents(this.#db, trace.id, events.next());
+      // Each of its runs frees the trace as it ends.
+      setOwner(this.#db, trace, this.#owners.self());
+      return trace;
+    };
+    const draft = this.#write(() => fill(insertDraft(this.#db, file, 'import')));
+    return this.#orRemove(draft.id, () => {
+      while (!events.isDone) {
+        onSlice();
+        this.#write(() => fill(draft));
+      }
+      const id = this.#db.read(() => idForDraft(this.#db, draft.id, file));
+      return { id, isNew: this.#write(() => settleDraft(this.#db, draft, id, file)) };
     });
   }
 

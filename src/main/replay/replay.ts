@@ -18,8 +18,6 @@ export interface Replayed {
   result: ReplayResult;
   /** What the loop recorded this time. They have no times, and are not stored. */
   events: Recorded[];
-  /** The requests that matched, in order. */
-  requests: string[];
 }
 
 function divergenceOf(
@@ -46,6 +44,7 @@ function divergenceOf(
 export async function replay(
   recorded: readonly Recorded[],
   present: PresentAgent | null,
+  onMatch?: (body: string) => void,
 ): Promise<Replayed> {
   const calls = eventsOfType(recorded, 'model.started');
   const runs = recordedRuns(recorded);
@@ -60,7 +59,7 @@ export async function replay(
   const discoveries = eventsOfType(recorded, 'discovery.started', 'discovery.ended');
   const conversation = new Conversation();
   const events: Recorded[] = [];
-  const requests: string[] = [];
+  let matchedCalls = 0;
   let firstTools: ServerTool[] | undefined;
 
   const record = (event: EventDraft) => {
@@ -79,7 +78,10 @@ export async function replay(
       firstTools ??= tools;
       return present ? presentToolsAt(present, firstTools, tools) : tools;
     },
-    onMatch: (body) => requests.push(body),
+    onMatch(body) {
+      matchedCalls++;
+      onMatch?.(body);
+    },
   };
 
   let divergence: Divergence | null = null;
@@ -101,6 +103,6 @@ export async function replay(
     }
     record({ type: 'run.ended', ...ending });
   }
-  const result = { recordedCalls: calls.length, matchedCalls: requests.length, divergence };
-  return { result, events, requests };
+  const result = { recordedCalls: calls.length, matchedCalls, divergence };
+  return { result, events };
 }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { AGENT_DEFAULTS, type Agent } from '../../shared/agent/agent.ts';
 import type { ModelReply, ModelRequest } from '../../shared/formats/format.ts';
 import { FORMATS } from '../../shared/formats/registry.ts';
+import { onceEach } from '../../shared/once-each.ts';
 import { requestDifference, type Difference } from '../../shared/replay/request-difference.ts';
 import type { Decision } from '../../shared/trace/decision.ts';
 import { eventsOfType, type EventOf, type Recorded } from '../../shared/trace/event.ts';
@@ -42,13 +43,16 @@ function gistOf(decision: Decision): string {
   return JSON.stringify({ kind: decision.kind, answer: said, calls: made }, null, 2);
 }
 
+/** Each request brings the same pairs of messages as the one before. */
+const saysTheSame = onceEach((was: Message) =>
+  onceEach((now: Message) => isDeepStrictEqual(plainMessage(was), plainMessage(now))),
+);
+
 /** Whether signed reasoning went back can rest on a secret, which the recording does not have. */
 function withRecordedFields(request: ModelRequest, recorded: readonly Message[]): ModelRequest {
   const messages = request.messages.map((message, index) => {
     const was = recorded[index];
-    const isSame =
-      was?.role === 'assistant' && isDeepStrictEqual(plainMessage(was), plainMessage(message));
-    return isSame ? was : message;
+    return was?.role === 'assistant' && saysTheSame(was)(message) ? was : message;
   });
   return { ...request, messages };
 }
@@ -65,6 +69,8 @@ export class RunPlayer {
   readonly #stop = new AbortController();
   /** The model calls still to come. */
   readonly #calls: Recorded<EventOf<'model.started'>>[];
+  /** By the model call that asked for them. */
+  readonly #callsOf: Map<unknown, Recorded<EventOf<'tool.requested'>>[]>;
   readonly #opening: EventOf<'user.message'> | undefined;
   /** What the user did that has not been done again yet. */
   #toRedo: Recorded[];
@@ -75,6 +81,7 @@ export class RunPlayer {
     this.#stage = stage;
     this.#agent = stage.agentFor(run.started);
     this.#calls = eventsOfType(run.events, 'model.started');
+    this.#callsOf = Map.groupBy(eventsOfType(run.events, 'tool.requested'), (call) => call.parent);
     const isNew = (run.started.cause ?? 'message') === 'message';
     this.#opening = isNew ? eventsOfType(run.events, 'user.message')[0] : undefined;
     this.#toRedo = run.events.filter((event) => isUsersDoing(event) && event !== this.#opening);
@@ -132,9 +139,7 @@ export class RunPlayer {
       return (of.kind === 'user' ? this.#opening : this.#calls[0])?.step ?? randomUUID();
     }
     const parent = this.#stage.conversation.lastReply?.step;
-    const recorded = eventsOfType(this.#run.events, 'tool.requested').find(
-      (call) => call.parent === parent && call.callId === of.callId,
-    );
+    const recorded = this.#callsOf.get(parent)?.find((call) => call.callId === of.callId);
     return recorded?.step ?? randomUUID();
   };
 
@@ -218,10 +223,9 @@ export class RunPlayer {
       const what = 'the reply is now read differently';
       this.#end({ step, what, before: gistOf(recorded), after: gistOf(read) });
     }
-    const nextWork = this.#run.events.find(
-      (event) =>
-        (event.type === 'tool.requested' && event.parent === step) || event === this.#calls[0],
-    );
+    const [nextWork] = [this.#callsOf.get(step)?.[0], this.#calls[0]]
+      .filter((event) => event !== undefined)
+      .toSorted((a, b) => a.seq - b.seq);
     this.#redo(
       (event) => 'step' in event && event.step === step && event.seq < (nextWork?.seq ?? Infinity),
     );

@@ -22,6 +22,7 @@ import { Owners } from './owners.ts';
 import { proxyOperations } from './proxy.ts';
 import { remarkOperations } from './remarks.ts';
 import { setAsideOperations } from './set-aside.ts';
+import { DRAFT_PREFIX } from './set-aside-ids.ts';
 import { settingOperations } from './settings.ts';
 import { unsettledSpanTraces } from './span-traces.ts';
 import { suiteOperations } from './suite-files.ts';
@@ -63,7 +64,12 @@ export function openOperations(home: string, access: Access = 'write') {
   function interruptOrphans(): void {
     for (const { id, owner } of ownedTraces(db)) {
       if (owner === null || owners.isAlive(owner)) continue;
-      db.write(() => findTrace(db, id)?.owner === owner && interruptRun(db, id));
+      db.write(() => {
+        const trace = findTrace(db, id);
+        if (trace?.owner !== owner) return;
+        if (id.startsWith(DRAFT_PREFIX)) deleteTrace(db, trace);
+        else interruptRun(db, id);
+      });
       owners.forget(owner);
     }
   }

@@ -6,3 +6,6 @@ export const SET_ASIDE_PREFIX = '~';
 
 export const SET_ASIDE = `id >= '${SET_ASIDE_PREFIX}' AND id < char(127)`;
 export const NOT_SET_ASIDE = `NOT (${SET_ASIDE})`;
+
+/** An import that is still being written is out of sight in the same way. It has an owner. */
+export const DRAFT_PREFIX = `${SET_ASIDE_PREFIX}draft-`;

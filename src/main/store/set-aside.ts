@@ -34,6 +34,8 @@ export function setAsideOperations(db: Database) {
         if (table === 'traces') noteChange(db, id);
       }),
     setAsideIds: (table: Shelved) =>
-      db.all<{ id: string }>(`SELECT id FROM ${table} WHERE ${SET_ASIDE}`).map(({ id }) => id),
+      db
+        .all<{ id: string }>(`SELECT id FROM ${table} WHERE ${SET_ASIDE} AND owner IS NULL`)
+        .map(({ id }) => id),
   };
 }

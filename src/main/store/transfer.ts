@@ -15,12 +15,14 @@ import { contentsHeldBy } from './contents.ts';
 import type { Database } from './database.ts';
 import { appendEvents, interruptRun, packedEvents } from './event-log.ts';
 import { saveRemarks } from './remarks.ts';
+import { DRAFT_PREFIX } from './set-aside-ids.ts';
 import {
   deleteTrace,
   findTrace,
   insertTrace,
   requireTrace,
   summaryOf,
+  totalsOf,
   type TraceRow,
 } from './traces.ts';
 
@@ -48,30 +50,49 @@ export function parseTraceBytes(bytes: Uint8Array, name: string): TraceFile {
   return readTraceFile(value, name);
 }
 
-/**
- * A trace that is here already only gains the file's remarks. One with the same id and other
- * events, such as a later export of a longer conversation, is added beside it.
- */
-export function importTrace(db: Database, file: TraceFile, source: 'import' | 'sample'): TraceRow {
-  const draft = insertTrace(db, { ...file.trace, id: newTraceId(), source, agentPath: null }, null);
-  appendEvents(db, draft.id, file.events);
-  const events = packedEvents(db, draft);
-  const eventsText = events.join('\n');
+/** An import is written under an id that no list shows, and gets its own once it is whole. */
+export function insertDraft(db: Database, file: TraceFile, source: 'import' | 'sample'): TraceRow {
+  const id = DRAFT_PREFIX + newTraceId();
+  return insertTrace(db, { ...file.trace, id, source, agentPath: null }, null);
+}
 
+function eventsHash(db: Database, trace: TraceRow, limit?: number): string {
+  return hash('sha256', packedEvents(db, trace, limit).join('\n')).slice(0, ID_LENGTH);
+}
+
+/**
+ * The file's own id, unless a trace has that id and other events, such as an earlier export of a
+ * shorter conversation. It only reads.
+ */
+export function idForDraft(db: Database, draftId: string, file: TraceFile): string {
   const namesake = findTrace(db, file.trace.id);
-  const sameEvents =
-    namesake && packedEvents(db, namesake, events.length).join('\n') === eventsText;
-  const id =
-    !namesake || sameEvents ? file.trace.id : hash('sha256', eventsText).slice(0, ID_LENGTH);
-  if (findTrace(db, id)) {
-    deleteTrace(db, draft);
-  } else {
+  if (!namesake) return file.trace.id;
+  const draft = requireTrace(db, draftId);
+  const own = eventsHash(db, draft);
+  return eventsHash(db, namesake, totalsOf(draft).lastSeq) === own ? file.trace.id : own;
+}
+
+/** A trace that is here already only gains the file's remarks. Says whether the draft was kept. */
+export function settleDraft(db: Database, draft: TraceRow, id: string, file: TraceFile): boolean {
+  const isNew = !findTrace(db, id);
+  if (isNew) {
     db.run('UPDATE traces SET id = ? WHERE key = ?', id, draft.key);
     noteChange(db, id);
     // A trace can be exported while it runs, but it does not run here.
     interruptRun(db, id);
+  } else {
+    deleteTrace(db, draft);
   }
   const trace = requireTrace(db, id);
   saveRemarks(db, trace, mergeRemarks(summaryOf(trace), file.trace));
+  return isNew;
+}
+
+/** All of it inside the caller's transaction, which suits only a small file. */
+export function importTrace(db: Database, file: TraceFile, source: 'import' | 'sample'): TraceRow {
+  const draft = insertDraft(db, file, source);
+  appendEvents(db, draft.id, file.events);
+  const id = idForDraft(db, draft.id, file);
+  settleDraft(db, draft, id, file);
   return requireTrace(db, id);
 }

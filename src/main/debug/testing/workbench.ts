@@ -7,7 +7,7 @@ import type { ContinueAction } from '../../../shared/debug/intervention.ts';
 import type { Step } from '../../../shared/trace/step.ts';
 import { Runs } from '../../agent/runs.ts';
 import { startScriptedModel, type ScriptedReply } from '../../models/testing/scripted-model.ts';
-import { REPLAY_EVENT_TYPES } from '../../replay/recorded-run.ts';
+import { readRecording } from '../../replay/read-recording.ts';
 import { replay } from '../../replay/replay.ts';
 import { Variables } from '../../secrets/variables.ts';
 import { scratchFile, scratchStore } from '../../testing/scratch.ts';
@@ -80,8 +80,13 @@ export async function openWorkbench() {
     },
     stepsOf: async (id: string, kind: Step['kind']) =>
       (await store.steps(id)).filter((step) => step.kind === kind),
-    replay: async (id: string) =>
-      replay(await store.events(id, { types: [...REPLAY_EVENT_TYPES] }), null),
+    async replay(id: string) {
+      const requests: string[] = [];
+      const replayed = await replay(await readRecording(store, id), null, (body) =>
+        requests.push(body),
+      );
+      return { ...replayed, requests };
+    },
     /** The messages of the latest request, as `role: content`. */
     lastSent: () =>
       (model.requests.at(-1)?.body.messages ?? []).map(

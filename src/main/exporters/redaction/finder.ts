@@ -1,5 +1,6 @@
 import { MASK } from '../../../shared/agent/masked.ts';
 import { jsonOrNothing } from '../../../shared/json.ts';
+import { Recent } from '../../../shared/trace/recent.ts';
 import { escaperOf, mapEdits, shifted, splitterOf, unescaped, type Hit } from './edits.ts';
 import type { Rule } from './rules.ts';
 
@@ -13,6 +14,7 @@ const EVENT_STREAM = /^data: ?\{/m;
 /** The members that providers send a few characters at a time. */
 const STREAMED_MEMBER =
   /^"(?:content|text|delta|arguments|partial_json|thinking|reasoning(?:_content)?|refusal)"/;
+const PLACE_SPACING = 2000;
 const STREAM_PLACE = /"(?:index|output_index|content_index)": ?\d+/g;
 
 interface Literal {
@@ -22,6 +24,21 @@ interface Literal {
 }
 
 type TakeStreamed = (member: string, literal: Literal) => void;
+
+/** A JSON text that was searched, and places from which a search can be taken up. */
+interface Scan {
+  length: number;
+  text: string;
+  hits: Hit[];
+  /** `hits` counts those before `end`. */
+  places: { end: number; hits: number }[];
+}
+
+function countSharedPlaces({ text, places }: Scan, other: string): number {
+  const differs = (start = 0, end = 0) => text.slice(start, end) !== other.slice(start, end);
+  const first = places.findIndex(({ end }, index) => differs(places[index - 1]?.end, end));
+  return first === -1 ? places.length : first;
+}
 
 const isJson = (text: string) => JSON_START.test(text) && jsonOrNothing(text) !== undefined;
 
@@ -33,6 +50,7 @@ export class Finder {
   readonly #rules: readonly Rule[];
   /** Every request repeats the texts of those before it. */
   readonly #known = new Map<string, Hit[]>();
+  readonly #series = new Map<string, Recent<Scan>>();
 
   constructor(rules: readonly Rule[]) {
     this.#rules = rules;
@@ -45,6 +63,25 @@ export class Finder {
     const key = `${member}\0${text}`;
     const hits = this.#known.get(key) ?? this.#inProse(text, member, depth);
     this.#known.set(key, hits);
+    return hits;
+  }
+
+  /** For one of a series of texts, such as a run's requests, that each start as an earlier one did. */
+  findInSeries(text: string, member: string, series: string): Hit[] {
+    if (text.length < 2 * PLACE_SPACING || !isJson(text)) return this.find(text, member);
+    const recent = this.#series.get(series) ?? new Recent();
+    this.#series.set(series, recent);
+    const closest = recent.closest((scan) => countSharedPlaces(scan, text));
+    const places = closest.entry?.places.slice(0, closest.shared) ?? [];
+    const { end: start = 0, hits: known = 0 } = places.at(-1) ?? {};
+    const hits = closest.entry?.hits.slice(0, known) ?? [];
+    for (const [end, found] of this.#tokens(text, 0, start)) {
+      for (const hit of found) hits.push(hit);
+      // No token before a comma reaches past it, and none after it looks back.
+      const isPlace = text[end - 1] === ',' && end - (places.at(-1)?.end ?? 0) >= PLACE_SPACING;
+      if (isPlace) places.push({ end, hits: hits.length });
+    }
+    recent.keep({ length: places.length, text, places, hits }, closest);
     return hits;
   }
 
@@ -78,21 +115,32 @@ export class Finder {
   }
 
   #inJson(text: string, depth: number, takeStreamed?: TakeStreamed): Hit[] {
-    const found: Hit[][] = [];
+    return [...this.#tokens(text, depth, 0, takeStreamed)].flatMap(([, hits]) => hits);
+  }
+
+  /** Gives the end of each comma and of each token that has hits, with those. */
+  *#tokens(
+    text: string,
+    depth: number,
+    start: number,
+    takeStreamed?: TakeStreamed,
+  ): Generator<[end: number, Hit[]]> {
+    const tokens = Object.assign(new RegExp(JSON_TOKEN), { lastIndex: start });
     let member = '';
-    for (const { 0: token, 1: escaped, 2: colon, index } of text.matchAll(JSON_TOKEN)) {
+    for (const { 0: token, 1: escaped, 2: colon, index } of text.matchAll(tokens)) {
+      const end = index + token.length;
       if (escaped === undefined) {
         const hits = /\d/.test(token) ? this.inNumber(token, member) : [];
-        found.push(mapEdits(hits, (edit) => shifted(edit, index)));
+        if (hits.length > 0 || token === ',')
+          yield [end, mapEdits(hits, (edit) => shifted(edit, index))];
       } else if (takeStreamed && !colon && STREAMED_MEMBER.test(member)) {
         takeStreamed(member, { escaped, offset: index + 1 });
       } else {
         const hits = this.find(unescaped(escaped), colon ? '' : member, depth + 1);
-        if (hits.length > 0) found.push(mapEdits(hits, escaperOf(escaped, index + 1)));
+        if (hits.length > 0) yield [end, mapEdits(hits, escaperOf(escaped, index + 1))];
       }
       member = colon ? token : '';
     }
-    return found.flat();
   }
 
   #inStream(text: string, depth: number): Hit[] {

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
 import { traceEventSchema, type Recorded } from '../../../shared/trace/event.ts';
+import { LIST_FIELDS } from '../../../shared/trace/packing.ts';
 
 /** `key` is the name that the value stands under, or empty. */
 export interface TextMapper {
   text(text: string, key: string): string;
   /** Only numbers in free-form JSON come here, where a string can take their place. */
   number(value: number, key: string): number | string;
+  /** What messages and tools became. Each model call repeats those of the call before. */
+  mapped?: WeakMap<object, unknown>;
 }
 
 /** They tie the events together, and hold nothing that was said. */
@@ -60,7 +63,12 @@ function mapValue(schema: unknown, value: unknown, key: string, mapper: TextMapp
   if (isJsonObject(value)) return mapObject(schema, value, mapper);
   if (!Array.isArray(value)) return value;
   const element = schema instanceof z.ZodArray ? schema.element : undefined;
-  return value.map((item) => mapValue(element, item, '', mapper));
+  const mapped = LIST_FIELDS.has(key) && element ? mapper.mapped : undefined;
+  return value.map((item) => {
+    if (!mapped || !isJsonObject(item)) return mapValue(element, item, '', mapper);
+    if (!mapped.has(item)) mapped.set(item, mapValue(element, item, '', mapper));
+    return mapped.get(item);
+  });
 }
 
 /**

@@ -1,7 +1,7 @@
 import { stepIdOf, type Recorded } from '../../../shared/trace/event.ts';
 import { foldTrace } from '../../../shared/trace/fold.ts';
-import { packEvent } from '../../../shared/trace/packing.ts';
-import { unpackEvent } from '../../../shared/trace/unpacking.ts';
+import { Packer } from '../../../shared/trace/packing.ts';
+import { Unpacker } from '../../../shared/trace/unpacking.ts';
 import { writeTraceFile } from '../../../shared/trace/trace-file.ts';
 import { contentRef } from '../../store/contents.ts';
 import type { ExportSource } from '../exporter.ts';
@@ -23,13 +23,15 @@ export async function redactedSource(survey: Survey): Promise<ExportSource> {
   };
   const get = (ref: string) => contents.get(ref) ?? '';
   const packed: Packed[] = [];
+  const packer = new Packer(put);
   for await (const { seq: _, ...event } of survey.maskedEvents()) {
-    packed.push({ type: event.type, step: stepIdOf(event), json: packEvent(event, put) });
+    packed.push({ type: event.type, step: stepIdOf(event), json: packer.event(event) });
   }
 
   function* unpacked(isWanted: (event: Packed) => boolean): Generator<Recorded> {
+    const unpacker = new Unpacker(get, Infinity);
     for (const [index, each] of packed.entries()) {
-      if (isWanted(each)) yield { ...unpackEvent(each.json, get), seq: index + 1 } as Recorded;
+      if (isWanted(each)) yield { ...unpacker.event(each.json), seq: index + 1 } as Recorded;
     }
   }
 

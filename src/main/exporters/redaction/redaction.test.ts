@@ -135,3 +135,21 @@ test('a pattern that is broken or costly is refused by name', async () => {
   await expect(redact('(a')).rejects.toThrow('The pattern (a is not a regular expression');
   await expect(redact('(a+)+$')).rejects.toThrow('The pattern (a+)+$ takes too long');
 });
+
+test('a request that carries on from an earlier one gives the hits of a search from its start', () => {
+  const say = fc.constantFrom('plain, "quoted" words '.repeat(60), `key ${KEY},`, '{"a":[1,2]}');
+  const message = fc.oneof(fc.record({ content: say }), fc.constant({ api_key: TAIL, n: 12 }));
+  const change = fc.tuple(fc.nat(3), fc.array(message, { minLength: 4, maxLength: 12 }));
+  fc.assert(
+    fc.property(fc.array(change, { minLength: 4, maxLength: 8 }), (changes) => {
+      const finder = new Finder(KEY_RULES);
+      const messages: object[] = [];
+      for (const [dropped, added] of changes) {
+        messages.splice(messages.length - dropped, dropped, ...added);
+        const body = JSON.stringify({ messages, tools: [KEY] }, null, dropped % 2);
+        expect(finder.findInSeries(body, '', 'body')).toEqual(new Finder(KEY_RULES).find(body));
+      }
+    }),
+    { seed: 3, numRuns: 40 },
+  );
+});

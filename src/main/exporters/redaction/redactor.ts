@@ -61,6 +61,7 @@ export class Redactor {
   readonly #streams = new Map<string, Stream>();
   readonly #maskedPieces = new Map<number, string>();
   #finder: Finder;
+  #mapped = new WeakMap<object, unknown>();
 
   constructor(rules: readonly Rule[]) {
     this.#rules = rules;
@@ -76,8 +77,9 @@ export class Redactor {
 
   #map(event: Recorded, onHits?: (hits: Hit[], text: string) => void): Recorded {
     const mapper: TextMapper = {
+      mapped: this.#mapped,
       text: (text, key) => {
-        const hits = this.#finder.find(text, memberOf(key));
+        const hits = this.#finder.findInSeries(text, memberOf(key), `${event.type} ${key}`);
         onHits?.(hits, text);
         const masked = applyEdits(text, editsOf(hits));
         return key === 'baseUrl' ? keepingScheme(masked, text) : masked;
@@ -113,6 +115,7 @@ export class Redactor {
     const spellings = [...this.sightings.keys()]
       .filter(isDistinctive)
       .flatMap((value) => [value, encodeURIComponent(value.toWellFormed())]);
+    this.#mapped = new WeakMap();
     if (spellings.length > 0) this.#finder = new Finder([...this.#rules, literalRule(spellings)]);
     for (const { pieces } of this.#streams.values()) this.#maskPieces(pieces);
   }

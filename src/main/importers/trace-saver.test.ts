@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import type { TraceEvent } from '../../shared/trace/event.ts';
+import { textMessage } from '../../shared/trace/message.ts';
+import { exchange, timed } from '../../shared/trace/testing/events.ts';
+import { openDatabase } from '../store/database.ts';
+import { pause } from '../store/write-lock.ts';
+import { SLICE_MS } from './slices.ts';
+import { openImports } from './testing/import-text.ts';
+import { TraceSaver } from './trace-saver.ts';
+
+const EVENTS = timed([
+  ...exchange('One?', 'Yes.'),
+  ...exchange('Two?', 'No.', [textMessage('user', 'One?')]),
+]);
+
+/** Takes several transactions. */
+function slowFile(events = EVENTS) {
+  function* slowly(): Generator<TraceEvent> {
+    for (const [index, event] of events.entries()) {
+      if (index % 4 === 3) pause(SLICE_MS + 1);
+      yield event;
+    }
+  }
+  return { trace: { id: 'slow', title: 'Slow', rerunOf: null }, events: slowly() };
+}
+
+function rowsIn(home: string): unknown[] {
+  const db = openDatabase(home);
+  const rows = db.all('SELECT id, owner FROM traces');
+  db.close();
+  return rows;
+}
+
+test('a trace file lets other writers in, and shows only once it is whole', () => {
+  const { home, saver, store } = openImports();
+  const seen: unknown[] = [];
+  const saved = saver.saveFile(slowFile(), () => {
+    store.addAgentFile(`/agent-${seen.length}.json`);
+    store.interruptOrphans();
+    seen.push([...store.list({ limit: 9, offset: 0 }), ...store.setAsideIds('traces')]);
+  });
+  expect(seen.length).toBeGreaterThan(1);
+  expect(seen.flat()).toEqual([]);
+  expect(saved).toEqual({ id: 'slow', isNew: true });
+  expect(store.events('slow')).toMatchObject(EVENTS);
+  expect(saver.saveFile(slowFile(), () => {})).toEqual({ id: 'slow', isNew: false });
+  expect(rowsIn(home)).toEqual([{ id: 'slow', owner: null }]);
+});
+
+test('a trace file that is damaged halfway, or whose import dies, leaves nothing', () => {
+  const { home, saver, store } = openImports();
+  const damaged = slowFile([...EVENTS, { type: 'user.message' } as TraceEvent]);
+  expect(() => saver.saveFile(damaged, () => {})).toThrow();
+  expect(rowsIn(home)).toEqual([]);
+
+  const dying = new TraceSaver(home);
+  expect(() => dying.saveFile(slowFile(), () => dying.close())).toThrow();
+  expect(rowsIn(home)).toHaveLength(1);
+  store.interruptOrphans();
+  expect(rowsIn(home)).toEqual([]);
+});
