@@ -70,10 +70,11 @@ export function createHandlers(services: Services): Handlers {
     ...undoHandlers(services, { connections, releaseTrace }),
 
     'traces.list': (query) => store.list(query),
+    'traces.count': (query) => store.count(query),
     'traces.findingCodes': () => store.findingCodes(),
     'traces.get': ({ id }) => store.find(id),
-    'traces.steps': (query) => store.changedSteps(query),
-    'traces.events': ({ id, ...query }) => store.events(id, query),
+    'traces.steps': (query) => store.changedStepsJson(query),
+    'traces.events': (query) => store.eventsJson(query),
     'traces.remark': (change) => store.remark(change),
     'traces.tags': () => store.tags(),
     'traces.rename': ({ id, title }) => store.rename(id, title),

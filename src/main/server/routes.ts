@@ -2,7 +2,13 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
-import { CALLS, type CallArguments, type CallName, type Push } from '../../shared/api/contract.ts';
+import {
+  CALLS,
+  HEARTBEAT_MS,
+  type CallArguments,
+  type CallName,
+  type Push,
+} from '../../shared/api/contract.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { MEGABYTE } from '../files/text-file.ts';
@@ -77,7 +83,9 @@ export function createRoutes({
       const send = (push: Push) => void stream.writeSSE({ data: JSON.stringify(push) });
       const unsubscribe = feed.subscribe(send);
       send({ type: 'ready' });
+      const heartbeat = setInterval(() => send({ type: 'heartbeat' }), HEARTBEAT_MS).unref();
       await new Promise<void>((resolve) => stream.onAbort(resolve));
+      clearInterval(heartbeat);
       unsubscribe();
     }),
   );

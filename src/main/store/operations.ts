@@ -2,6 +2,7 @@ import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
 import type { EventType, TraceEvent } from '../../shared/trace/event.ts';
 import { buildReport, REPORT_EVENT_TYPES } from '../../shared/trace/report.ts';
+import { jsonBytes } from '../threads/answer-requests.ts';
 import { capturedOperations } from './captured.ts';
 import { catalogueOperations } from './catalogue.ts';
 import { changesAfter, latestCursor } from './changes.ts';
@@ -27,6 +28,7 @@ import { settingOperations } from './settings.ts';
 import { unsettledSpanTraces } from './span-traces.ts';
 import { suiteOperations } from './suite-files.ts';
 import {
+  countTraces,
   deleteTrace,
   findingCodes,
   findTrace,
@@ -89,6 +91,7 @@ export function openOperations(home: string, access: Access = 'write') {
     ...setAsideOperations(db),
 
     list: (query: CallArguments<'traces.list'>) => db.read(() => listTraces(db, query)),
+    count: (query: CallArguments<'traces.count'>) => countTraces(db, query),
     findingCodes: () => findingCodes(db),
     find(id: string) {
       const trace = findTrace(db, id);
@@ -98,6 +101,11 @@ export function openOperations(home: string, access: Access = 'write') {
     getByPrefix: (prefix: string) => summaryOf(traceByPrefix(db, prefix)),
     changedSteps: ({ id, afterSeq, limit }: CallArguments<'traces.steps'>) =>
       reading(id, (trace) => readSteps(db, trace, afterSeq, limit)),
+    /** These two can be tens of megabytes, which leave the thread as bytes and are never copied. */
+    changedStepsJson: ({ id, afterSeq, limit }: CallArguments<'traces.steps'>) =>
+      reading(id, (trace) => jsonBytes(readSteps(db, trace, afterSeq, limit))),
+    eventsJson: ({ id, ...query }: CallArguments<'traces.events'>) =>
+      reading(id, (trace) => jsonBytes(readEvents(db, trace, query))),
     steps: (id: string) => reading(id, orderedSteps),
     step: (id: string, step: string) => reading(id, (trace) => findStep(db, trace.key, step)),
     events: (id: string, query: Partial<EventQuery> = {}) =>

@@ -77,6 +77,8 @@ export function ownedTraces(db: Database): TraceRow[] {
 }
 
 const COUNTS = `json_each(totals, '$.findingCounts')`;
+/** Far quicker than parsing the totals, and most traces have none. */
+const HAS_FINDINGS = `instr(totals, '"findingCounts":[{')`;
 
 function havingFinding({ finding, severity }: FindingQuery): { sql: string; values: string[] } {
   const tests: [sql: string, value: string][] = [];
@@ -88,7 +90,7 @@ function havingFinding({ finding, severity }: FindingQuery): { sql: string; valu
   }
   const where = tests.map(([sql]) => sql).join(' AND ');
   return {
-    sql: where ? `EXISTS (SELECT 1 FROM ${COUNTS} WHERE ${where})` : 'TRUE',
+    sql: where ? `${HAS_FINDINGS} AND EXISTS (SELECT 1 FROM ${COUNTS} WHERE ${where})` : 'TRUE',
     values: tests.map(([, value]) => value),
   };
 }
@@ -96,7 +98,7 @@ function havingFinding({ finding, severity }: FindingQuery): { sql: string; valu
 export function findingCodes(db: Database): { code: string; traces: number }[] {
   return db.all(
     `SELECT value ->> 'code' AS code, count(DISTINCT traces.key) AS traces
-     FROM (SELECT key, totals FROM traces WHERE ${NOT_SET_ASIDE}) AS traces, ${COUNTS}
+     FROM (SELECT key, totals FROM traces WHERE ${HAS_FINDINGS} AND ${NOT_SET_ASIDE}) AS traces, ${COUNTS}
      GROUP BY code ORDER BY code`,
   );
 }
@@ -107,22 +109,35 @@ function noteMatch(row: TraceRow, terms: readonly string[][]): SearchMatch | nul
   return snippet && snippet.match !== '' ? { step: null, ...snippet } : null;
 }
 
+type TraceQuery = CallArguments<'traces.count'>;
+
+function conditionOf({ search = '', tag, ...query }: TraceQuery) {
+  const terms = parseSearch(search);
+  const tests = [havingFinding(query), { sql: NOT_SET_ASIDE, values: [] }];
+  if (terms.length > 0) tests.push(matchingTraces(terms));
+  // Punctuation is not indexed, so a search for nothing else looks in the titles.
+  else if (search.trim() !== '') tests.push({ sql: 'instr(title, ?)', values: [search.trim()] });
+  if (tag !== undefined) {
+    tests.push({ sql: 'key IN (SELECT trace FROM tags WHERE folded = ?)', values: [tagKey(tag)] });
+  }
+  const where = tests.map(({ sql }) => sql).join(' AND ');
+  return { terms, where, values: tests.flatMap(({ values }) => values) };
+}
+
+export function countTraces(db: Database, query: TraceQuery): number {
+  const { where, values } = conditionOf(query);
+  const sql = `SELECT count(*) AS count FROM traces WHERE ${where}`;
+  return db.get<{ count: number }>(sql, ...values)?.count ?? 0;
+}
+
 export function listTraces(
   db: Database,
-  { search = '', tag, limit, offset, ...query }: CallArguments<'traces.list'>,
+  { limit, offset, ...query }: CallArguments<'traces.list'>,
 ): TraceListing[] {
-  const terms = parseSearch(search);
-  // Punctuation is not indexed, so a search for nothing else looks in the titles.
-  const filter =
-    terms.length > 0 ? matchingTraces(terms) : { sql: 'instr(title, ?)', values: [search.trim()] };
-  const found = havingFinding(query);
-  const tagged = tag === undefined ? 'TRUE' : 'key IN (SELECT trace FROM tags WHERE folded = ?)';
+  const { terms, where, values } = conditionOf(query);
   const rows = db.all<TraceRow>(
-    `${SELECT_TRACES} WHERE ${filter.sql} AND ${found.sql} AND ${tagged} AND ${NOT_SET_ASIDE}
-     ORDER BY key DESC LIMIT ? OFFSET ?`,
-    ...filter.values,
-    ...found.values,
-    ...(tag === undefined ? [] : [tagKey(tag)]),
+    `${SELECT_TRACES} WHERE ${where} ORDER BY key DESC LIMIT ? OFFSET ?`,
+    ...values,
     limit,
     offset,
   );

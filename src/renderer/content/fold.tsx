@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { Pager } from './pager.tsx';
 import './fold.css';
 
 interface FoldProps {
@@ -50,17 +51,32 @@ interface PagedProps<Item> {
   children: (item: Item, index: number) => ReactNode;
 }
 
+/** More than this would slow the page, so from here on a list moves and no longer grows. */
+const MOST_SHOWN = 200;
+
+const whole = (count: number) => count.toLocaleString('en-US');
+
 /** Shows a list's first page, and twice as much each time it is asked. */
 export function Paged<Item>({ items, pageSize = 50, children }: PagedProps<Item>) {
   const [limit, setLimit] = useState(pageSize);
+  const [page, setPage] = useState(0);
   const left = items.length - limit;
+  const pages = limit < MOST_SHOWN ? 1 : Math.ceil(items.length / limit);
+  const shownPage = Math.max(0, Math.min(page, pages - 1));
+  const start = shownPage * limit;
+  const end = Math.min(start + limit, items.length);
   return (
     <>
-      {items.slice(0, limit).map(children)}
-      {left > 0 && (
+      {items.slice(start, end).map((item, index) => children(item, start + index))}
+      {pages > 1 && (
+        <Pager page={shownPage} pages={pages} onChange={setPage}>
+          {whole(start + 1)} to {whole(end)} of {whole(items.length)}
+        </Pager>
+      )}
+      {pages === 1 && left > 0 && (
         <TextButton onClick={() => setLimit(limit * 2)}>
-          Show {Math.min(limit, left).toLocaleString('en-US')} more
-          {left > limit && ` of ${left.toLocaleString('en-US')}`}
+          Show {whole(Math.min(limit, left))} more
+          {left > limit && ` of ${whole(left)}`}
         </TextButton>
       )}
     </>

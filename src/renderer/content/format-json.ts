@@ -1,5 +1,8 @@
 import { format } from 'jsonc-parser';
 
+/** Indenting a longer text would hold the page for seconds. */
+const MAX_FORMATTED_LENGTH = 5_000_000;
+
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);
@@ -23,6 +26,7 @@ function indent(json: string): string {
 
 /** Indents JSON, or the JSON in each `data:` line of an event stream. Other text is left alone. */
 export function formatJson(text: string): string {
+  if (text.length > MAX_FORMATTED_LENGTH) return text;
   if (isJson(text)) return indent(text);
   return text.replace(/^(data: ?)(.+)$/gm, (line, field: string, data: string) =>
     isJson(data) ? field + indent(data) : line,

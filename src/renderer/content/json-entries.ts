@@ -13,6 +13,11 @@ export function isContainer(value: unknown): value is object {
   return Array.isArray(value) || isJsonObject(value);
 }
 
+export function sizeOf(value: unknown): number {
+  if (Array.isArray(value)) return value.length;
+  return isContainer(value) ? Object.keys(value).length : 0;
+}
+
 /** The violations to show on this value itself. A leaf takes all, so that none is lost. */
 export function ownViolations(value: unknown, violations: readonly Violation[]): Violation[] {
   return violations.filter(({ path }) => path.length === 0 || !isContainer(value));

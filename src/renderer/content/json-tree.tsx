@@ -4,7 +4,7 @@ import { plural } from '../../shared/text.ts';
 import type { Violation } from '../../shared/trace/tool.ts';
 import { CopyButton } from '../ui/button.tsx';
 import { Chevron, Paged } from './fold.tsx';
-import { entriesOf, isContainer, ownViolations } from './json-entries.ts';
+import { entriesOf, isContainer, ownViolations, sizeOf } from './json-entries.ts';
 import { LongText } from './text-block.tsx';
 import './json-tree.css';
 
@@ -82,7 +82,7 @@ function Members({ value, violations, depth }: NodeProps<object>) {
 function Node({ name, value, violations, depth }: NodeProps) {
   const [chosen, setChosen] = useState<boolean>();
   const own = ownViolations(value, violations);
-  const size = isContainer(value) ? Object.keys(value).length : 0;
+  const size = useMemo(() => sizeOf(value), [value]);
   const holdsInvalid = own.length < violations.length;
   const key = name !== undefined && <span data-json="key">{name}: </span>;
 

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { plural } from '../../shared/text.ts';
-import { CodeEditor } from '../editor/editor.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { excerptOf } from './excerpt.ts';
 import { TextButton } from './fold.tsx';
+import { WholeText } from './whole-text.tsx';
 import './text-block.css';
 
 /** Past this, a text opens in Monaco, which lays out only what is on screen. */
@@ -24,7 +24,7 @@ export function LongText({ text, lines, children }: LongTextProps) {
     <>
       {whole && text.length > MAX_INLINE_LENGTH ? (
         <div className="editor-box">
-          <CodeEditor value={text} language="plaintext" label="Whole text" lineNumbers />
+          <WholeText value={text} language="plaintext" label="Whole text" />
         </div>
       ) : (
         children(folds && !whole ? `${excerpt}…` : text)

@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { create } from 'zustand';
 import {
+  HEARTBEAT_MS,
   pushSchema,
   type CallInput,
   type CallName,
@@ -11,6 +12,7 @@ import { isJsonObject } from '../../shared/json.ts';
 
 const TOKEN_KEY = 'loopscope.token';
 const RECONNECT_DELAY_MS = 500;
+const LONGEST_SILENCE_MS = 3 * HEARTBEAT_MS;
 
 /** `locked` means that the core does not know this page's token. */
 export type Connection = 'connecting' | 'connected' | 'lost' | 'locked';
@@ -74,13 +76,32 @@ export async function readEvents(
   }
 }
 
+/** A tunnel or a sleeping machine can drop a stream without ending it, so silence ends it too. */
 async function readPushes(onPush: (push: Push) => void): Promise<Connection> {
-  const response = await fetch('/api/events', { headers: authorization() });
-  if (response.status === 401) return 'locked';
-  if (!response.ok || !response.body) return 'lost';
-  useConnection.setState({ connection: 'connected' });
-  await readEvents(response, (data) => onPush(pushSchema.parse(JSON.parse(data))));
-  return 'lost';
+  const stream = new AbortController();
+  let silence: ReturnType<typeof setTimeout> | undefined;
+  function awaitNext(): void {
+    clearTimeout(silence);
+    silence = setTimeout(() => stream.abort(), LONGEST_SILENCE_MS);
+  }
+  try {
+    awaitNext();
+    const response = await fetch('/api/events', {
+      headers: authorization(),
+      signal: stream.signal,
+    });
+    if (response.status === 401) return 'locked';
+    if (!response.ok || !response.body) return 'lost';
+    useConnection.setState({ connection: 'connected' });
+    await readEvents(response, (data) => {
+      awaitNext();
+      onPush(pushSchema.parse(JSON.parse(data)));
+    });
+    return 'lost';
+  } finally {
+    clearTimeout(silence);
+    stream.abort();
+  }
 }
 
 function nextTry(connection: Connection): Promise<unknown> {

@@ -57,10 +57,8 @@ export function followCore(): void {
 
   void listen((push) => {
     if (push.type === 'fault') return showError(push.message);
-    if (push.type === 'ready') {
-      void catchUp();
-      return;
-    }
+    if (push.type === 'ready') void catchUp();
+    if (push.type !== 'traces') return;
     for (const id of push.ids) changed.add(id);
     void refreshChanged();
   });

@@ -6,7 +6,7 @@ import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { useStepEventsAt } from '../content/at-playhead.ts';
 import { Fold } from '../content/fold.tsx';
 import { formatJson } from '../content/format-json.ts';
-import { CodeEditor } from '../editor/editor.tsx';
+import { WholeText } from '../content/whole-text.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { Badge, Callout, EmptyState } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
@@ -46,7 +46,7 @@ function Body({
           <CopyButton text={text} label="Copy the body" />
         </div>
       </div>
-      <CodeEditor value={text} language={base64 ? 'plaintext' : 'json'} label={label} />
+      <WholeText value={text} language={base64 ? 'plaintext' : 'json'} label={label} />
     </>
   );
 }

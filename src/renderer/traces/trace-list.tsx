@@ -1,63 +1,65 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListTree, SearchX } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import type { FindingQuery } from '../../shared/api/contract.ts';
-import type { TraceListing } from '../../shared/trace/summary.ts';
-import { underParents } from '../debug/family.ts';
 import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
 import { TagFilter, useTagFilter } from '../remarks/tag-filter.tsx';
 import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
 import { SidebarSearch } from '../ui/sidebar-search.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { openListing, TraceRow } from './trace-row.tsx';
-import { useTraceList } from './use-trace-list.ts';
+import { useListedAt, useListStart, type Listed, type TraceQuery } from './use-trace-pages.ts';
 import './trace-list.css';
 
 const ROW_HEIGHT_PX = 53;
 const DEEPEST_INDENT = 3;
 
 interface RowsProps {
-  traces: TraceListing[];
-  /** Sets forks under their parents. Search results keep their own order. */
-  nested: boolean;
-  onEnd: (() => unknown) | null;
+  query: TraceQuery;
+  first: readonly Listed[];
+  count: number;
 }
 
-function Rows({ traces, nested, onEnd }: RowsProps) {
-  const listed = useMemo(
-    () => (nested ? underParents(traces) : traces.map((trace) => ({ trace, depth: 0 }))),
-    [traces, nested],
-  );
+function Rows({ query, first, count }: RowsProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
-    count: traces.length,
+    count,
     getScrollElement: () => scroller.current,
-    getItemKey: (index) => listed[index]?.trace.id ?? index,
     estimateSize: () => ROW_HEIGHT_PX,
     overscan: 10,
   });
   const rows = virtualizer.getVirtualItems();
-  const atEnd = rows.at(-1)?.index === traces.length - 1;
-  useEffect(() => {
-    if (atEnd) onEnd?.();
-  }, [atEnd, onEnd]);
+  const listed = useListedAt(
+    query,
+    first,
+    rows.map(({ index }) => index),
+  );
 
   return (
     <div className="sidebar-list" ref={scroller}>
-      <ul aria-label="Traces" style={{ height: virtualizer.getTotalSize() }}>
-        {rows.map(({ key, index, start }) => {
-          const { trace, depth = 0 } = listed[index] ?? {};
+      <ul
+        aria-label="Traces"
+        aria-busy={listed.includes(undefined)}
+        style={{ height: virtualizer.getTotalSize() }}
+      >
+        {rows.map(({ index, start }, at) => {
+          const row = listed[at];
           return (
-            <li
-              key={key}
-              ref={virtualizer.measureElement}
-              className="trace-item"
-              data-index={index}
-              data-depth={Math.min(depth, DEEPEST_INDENT)}
-              style={{ transform: `translateY(${start}px)` }}
-            >
-              {trace && <TraceRow trace={trace} />}
-            </li>
+            row && (
+              <li
+                key={row.trace.id}
+                // A row that a new trace has moved is measured again, for its new place.
+                ref={(element) => virtualizer.measureElement(element)}
+                className="trace-item"
+                aria-posinset={index + 1}
+                aria-setsize={count}
+                data-index={index}
+                data-depth={Math.min(row.depth, DEEPEST_INDENT)}
+                style={{ transform: `translateY(${start}px)` }}
+              >
+                <TraceRow trace={row.trace} />
+              </li>
+            )
           );
         })}
       </ul>
@@ -66,25 +68,16 @@ function Rows({ traces, nested, onEnd }: RowsProps) {
 }
 
 interface ResultsProps {
-  search: string;
+  query: TraceQuery;
   filtered: boolean;
-  list: ReturnType<typeof useTraceList>;
+  list: ReturnType<typeof useListStart>;
 }
 
-function Results({ search, filtered, list }: ResultsProps) {
-  if (!list.data) return list.error ? <LoadFailed error={list.error} /> : <Loading />;
-  if (list.data.length > 0) {
-    const canLoadMore = list.hasNextPage && !list.isFetching && !list.error;
-    return (
-      <Rows
-        key={search}
-        traces={list.data}
-        nested={!search}
-        onEnd={canLoadMore ? list.fetchNextPage : null}
-      />
-    );
-  }
-  return search || filtered ? (
+function Results({ query, filtered, list: { first, count, error } }: ResultsProps) {
+  if (!first) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (count > 0)
+    return <Rows key={JSON.stringify(query)} query={query} first={first} count={count} />;
+  return query.search || filtered ? (
     <EmptyState icon={SearchX} title="No trace matches">
       {filtered
         ? 'Only traces with the chosen finding or tag are listed.'
@@ -102,12 +95,13 @@ export function TraceList() {
   const search = useSettled(text.trim());
   const [filter, setFilter] = useState<FindingQuery>({});
   const { tag } = useTagFilter();
-  const list = useTraceList(search, { ...filter, tag });
+  const query = { ...filter, tag, search: search || undefined };
+  const list = useListStart(query);
 
   function openFirst() {
     // Until the results catch up with the text, the first row belongs to an earlier search.
     const isCurrent = search === text.trim() && !list.isPlaceholderData;
-    if (isCurrent && list.data?.[0]) openListing(list.data[0]);
+    if (isCurrent && list.first?.[0]) openListing(list.first[0].trace);
   }
 
   return (
@@ -117,7 +111,7 @@ export function TraceList() {
         <FindingFilter value={filter} onChange={setFilter} />
         <TagFilter />
       </div>
-      <Results search={search} filtered={isFiltering(filter) || tag !== undefined} list={list} />
+      <Results query={query} filtered={isFiltering(filter) || tag !== undefined} list={list} />
     </>
   );
 }

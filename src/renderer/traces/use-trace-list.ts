@@ -1,5 +1,4 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
-import type { TraceFilter } from '../../shared/api/contract.ts';
 import type { TraceListing } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
 
@@ -10,11 +9,11 @@ function withoutRepeats({ pages }: { pages: TraceListing[][] }): TraceListing[] 
   return [...new Map(pages.flat().map((trace) => [trace.id, trace])).values()];
 }
 
-export function useTraceList(search = '', filter: TraceFilter = {}) {
+export function useTraceList(search = '') {
   return useInfiniteQuery({
-    queryKey: ['traces', 'list', search, filter],
+    queryKey: ['traces', 'list', search],
     queryFn: ({ pageParam: offset }) =>
-      call('traces.list', { ...filter, search: search || undefined, limit: PAGE_SIZE, offset }),
+      call('traces.list', { search: search || undefined, limit: PAGE_SIZE, offset }),
     initialPageParam: 0,
     getNextPageParam: (page, pages) => (page.length < PAGE_SIZE ? null : pages.length * PAGE_SIZE),
     select: withoutRepeats,

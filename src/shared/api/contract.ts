@@ -31,10 +31,19 @@ import { TOOL_FILE_CALLS } from './tool-file-calls.ts';
 import { UNDO_CALLS } from './undo-calls.ts';
 
 export const MAX_PAGE_SIZE = 5000;
+export const HEARTBEAT_MS = 10_000;
 
 const prompt = z.string().regex(/\S/, 'write a message first');
 const pageSize = z.number().int().min(1).max(MAX_PAGE_SIZE);
 const afterSeq = z.number().int().nonnegative().default(0);
+
+const traceQuerySchema = z.object({
+  search: z.string().max(1000).optional(),
+  /** Only traces with a finding of this code, and of this severity or a worse one. */
+  finding: z.string().max(1000).optional(),
+  severity: severitySchema.optional(),
+  tag: z.string().max(2000).optional(),
+});
 
 const agentEntrySchema = z.object({
   /** The agent file, which is also the agent's identity. */
@@ -51,17 +60,13 @@ const agentEntrySchema = z.object({
 export const CALLS = {
   /** Newest first. */
   'traces.list': call(
-    z.object({
-      search: z.string().max(1000).optional(),
-      /** Only traces with a finding of this code, and of this severity or a worse one. */
-      finding: z.string().max(1000).optional(),
-      severity: severitySchema.optional(),
-      tag: z.string().max(2000).optional(),
+    traceQuerySchema.extend({
       limit: pageSize.default(50),
       offset: z.number().int().nonnegative().default(0),
     }),
     z.array(traceListingSchema),
   ),
+  'traces.count': call(traceQuerySchema, z.number()),
   /** Each code that some trace has a finding of, and how many traces do. */
   'traces.findingCodes': call(nothing, z.array(z.object({ code: z.string(), traces: z.number() }))),
   /** Null when there is no such trace. */
@@ -164,6 +169,8 @@ export const CALLS = {
 export const pushSchema = z.discriminatedUnion('type', [
   /** First on each connection: anything may have changed. */
   z.object({ type: z.literal('ready') }),
+  /** Says that the stream is alive, each `HEARTBEAT_MS`. */
+  z.object({ type: z.literal('heartbeat') }),
   /** These traces were added, changed or deleted, by any process. */
   z.object({ type: z.literal('traces'), ids: z.array(id) }),
   /** Work that no call is waiting for has failed, such as recording on a full disk. */
