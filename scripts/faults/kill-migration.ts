@@ -53,7 +53,7 @@ async function killUpgrade(round: Round, phase: 'backup' | 'migration') {
   const backup = backupPath(path, MIGRATIONS.length);
   new Sqlite(path).exec(BALLAST).close();
   const hasBegun = () => existsSync(backup) || (phase === 'backup' && existsSync(`${backup}.tmp`));
-  await killOpening(home, 'next', hasBegun, round.below(phase === 'backup' ? 30 : 120));
+  await killOpening(home, 'next', hasBegun, round.below(phase === 'backup' ? 15 : 60));
 
   const reached = existsSync(backup) ? 'migration' : 'backup';
   if (reached === 'migration') checkIntegrity(backup);

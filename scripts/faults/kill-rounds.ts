@@ -6,6 +6,7 @@ import { callCore } from '../../src/main/cli/call-core.ts';
 import type { CoreAddress } from '../../src/main/server/address.ts';
 import { startCore } from '../../src/main/server/start.ts';
 import { databasePath } from '../../src/main/store/database.ts';
+import { exampleServer } from '../../src/main/tools/testing/servers.ts';
 import { takeTurns } from '../../src/shared/in-turn.ts';
 import { eventsOfType, type Recorded } from '../../src/shared/trace/event.ts';
 import { checkFolder, lengthsOf, requireKept, type Stored } from './check-folder.ts';
@@ -65,7 +66,7 @@ function interruptedRun(stored: Stored, requests: readonly { raw: string }[]) {
 }
 
 export const killCommandRun: Kill = async (round) => {
-  await using agent = await startAgent(round.home, Infinity);
+  await using agent = await startAgent(round.home, Infinity, { example: exampleServer });
   await using run = start({ home: round.home }, 'run', agent.path, 'Go on.');
   const printed = () => run.output.stderr.match(FINISHED_STEP)?.length ?? 0;
   const wanted = 1 + round.below(16);

@@ -13,17 +13,18 @@ import { conversations, SAMPLE } from './workloads.ts';
 const LANES = 2;
 const MAX_MISSES = 30;
 
+/** They take turns, so the first four are one of each kind. */
 const TARGETS: [name: string, Kill][] = [
-  ['A run of the command', killCommandRun],
+  ['A run in the app', killAppRun],
   ['An import of the command', killCommandImport],
   ['OTLP ingest', killIngest],
   ['A migration', killMigration],
-  ['A run in the app', killAppRun],
-  ['An import in the app', killAppImport],
-  ['OTLP ingest', killIngest],
-  ["A migration's backup", killBackup],
   ['Creating the database', killCreation],
-  ['A run in the app', killAppRun],
+  ['A run of the command', killCommandRun],
+  ['An import in the app', killAppImport],
+  ["A migration's backup", killBackup],
+  ['OTLP ingest', killIngest],
+  ['A run of the command', killCommandRun],
 ];
 
 export interface KillCount {
@@ -39,7 +40,7 @@ export async function runKills(total: number, seed: number, onKill = () => {}) {
   using template = scratch();
   using imported = scratch();
   const path = join(template.path, 'conversations.jsonl');
-  writeFileSync(path, conversations(seed, 40));
+  writeFileSync(path, conversations(seed, 30));
   const [earlier, whole] = await Promise.all([
     succeed({ home: template.path }, 'import', SAMPLE).then(() => checkFolder(template.path)),
     succeed({ home: imported.path }, 'import', SAMPLE, path).then(() => checkFolder(imported.path)),

@@ -5,6 +5,7 @@ import { wholeNumber } from '../../src/main/cli/commands/options.ts';
 import { messageOf } from '../../src/shared/errors.ts';
 import * as disks from './bad-disks.ts';
 import { BAD_FILES, checkBadFile } from './bad-files.ts';
+import { checkEachPage } from './bad-pages.ts';
 import { checkMigratedUnderApp } from './failing-app.ts';
 import { runKills } from './kills.ts';
 import { writeAtOnce } from './writers.ts';
@@ -45,6 +46,7 @@ const SECTIONS: Record<string, (options: Options) => Check[]> = {
   writers: () => Array(WRITER_ROUNDS).fill(['The app and eight commands at once', describeWriters]),
   files: () => [
     ...BAD_FILES.map((bad): Check => [`The database ${bad[0]}`, () => checkBadFile(bad)]),
+    ['Each page of the database is damaged in turn', checkEachPage],
     ['The database is migrated under the app', checkMigratedUnderApp],
   ],
   disks: () => [

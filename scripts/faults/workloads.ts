@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { installPath } from '../../src/main/install-paths.ts';
 import { startScriptedModel } from '../../src/main/models/testing/scripted-model.ts';
-import { exampleServer } from '../../src/main/tools/testing/servers.ts';
 import type { JsonObject } from '../../src/shared/json.ts';
 import { span, toolRun } from '../../src/shared/spans/testing/spans.ts';
 import { words } from '../../src/shared/trace/testing/events.ts';
@@ -14,15 +13,15 @@ export const TRACES_PER_BATCH = 4;
 const TOOLS_PER_REQUEST = 5;
 export const TOOLS_PER_TRACE = REQUESTS_PER_BATCH * TOOLS_PER_REQUEST;
 
-/** An agent with the example's real server, which calls a tool this many times and then answers. */
-export async function startAgent(folder: string, calls: number) {
+/** It calls a tool this many times and then answers. With no server, each call is refused. */
+export async function startAgent(folder: string, calls: number, mcpServers = {}) {
   const model = await startScriptedModel(({ body }, index) => {
     const text = words(index, 150);
     if (body.messages.filter(({ role }) => role === 'tool').length >= calls) return text;
     return { text, calls: [{ name: 'get_weather', arguments: { city: 'Tokyo' } }] };
   });
   const path = join(folder, 'agent.json');
-  const agent = { model: model.settings, mcpServers: { example: exampleServer }, maxSteps: 1000 };
+  const agent = { model: model.settings, mcpServers, maxSteps: 1000 };
   writeFileSync(path, JSON.stringify(agent));
   return { ...model, path };
 }
@@ -30,7 +29,7 @@ export async function startAgent(folder: string, calls: number) {
 /** JSON lines. Every tenth conversation is long enough to take several transactions. */
 export function conversations(seed: number, count: number): string {
   const conversation = (number: number) => ({
-    messages: Array.from({ length: number % 10 === 5 ? 160 : 6 }, (_, turn) => ({
+    messages: Array.from({ length: number % 10 === 5 ? 100 : 4 }, (_, turn) => ({
       role: turn % 2 === 0 ? 'user' : 'assistant',
       content: words(seed * 100_000 + number * 200 + turn, 40),
     })),
