@@ -1,5 +1,6 @@
 import { App } from './pages/app.ts';
 import { Inspector } from './pages/inspector.ts';
+import { Timeline } from './pages/timeline.ts';
 import { expect, test } from './support/core.ts';
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
@@ -49,7 +50,8 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await keyboard.press('n');
     await page.getByLabel('Note', { exact: true }).fill('Reported by Zoë');
     await keyboard.press('Enter');
-    await expect(app.main.getByRole('button', { name: 'Reported by Zoë' })).toBeFocused();
+    await expect(page.getByRole('note')).toHaveText('Reported by Zoë');
+    await expect(page.getByRole('button', { name: 'Edit the note' })).toBeFocused();
     await keyboard.press('Enter');
     await keyboard.type(' on Friday');
     await choose('Open the samples');
@@ -58,7 +60,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await app.sidebar.getByLabel('Filter by tag').selectOption({ label: '<b>Prod</b> (1)' });
     await expect(app.traces).toHaveText([/Paris.*<b>Prod<\/b>$/]);
     await choose('zoe friday', 'Get the weather in Paris');
-    await expect(page.getByRole('tab', { name: 'Graph' })).toBeVisible();
+    await expect(page.getByRole('tab', { name: 'Conversation', selected: true })).toBeVisible();
     expect(await core.json('ls', '--tag', '<B>prod</B>')).toMatchObject([
       { id, note: 'Reported by Zoë on Friday', tags: ['<b>Prod</b>'] },
     ]);

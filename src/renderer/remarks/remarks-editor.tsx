@@ -2,7 +2,7 @@ import { StickyNote, Tag, X } from 'lucide-react';
 import { useEffect, useEffectEvent, useId, useRef, useState, type KeyboardEvent } from 'react';
 import { flushSync } from 'react-dom';
 import type { CallInput } from '../../shared/api/contract.ts';
-import { MAX_NOTE_LENGTH, MAX_TAG_LENGTH } from '../../shared/trace/remarks.ts';
+import { MAX_NOTE_LENGTH, MAX_TAG_LENGTH, remarksOf } from '../../shared/trace/remarks.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { useCommands } from '../commands/use-commands.ts';
 import { call } from '../data/client.ts';
@@ -11,15 +11,23 @@ import { setDrawerOpen } from '../state/drawer.ts';
 import { Button } from '../ui/button.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
 import { showError } from '../ui/toast.tsx';
+import { Note } from './remarks-view.tsx';
 import { useTagFilter, useTags } from './tag-filter.tsx';
 import './remarks.css';
 
 const MAX_NOTE_ROWS = 8;
 
-/** Resolves once the page shows the change, to false if it was refused. */
+/** Resolves to false if the change was refused. */
 async function remark(change: CallInput<'traces.remark'>): Promise<boolean> {
   if (!(await call('traces.remark', change).catch(showError))) return false;
-  await queryClient.invalidateQueries({ queryKey: ['trace', change.id], exact: true });
+  const { id, note } = change;
+  // The field closes now, and the old note must not show until the push comes.
+  if (note !== undefined) {
+    queryClient.setQueryData<TraceSummary | null>(
+      ['trace', id],
+      (trace) => trace && { ...trace, note: remarksOf({ note }).note },
+    );
+  }
   return true;
 }
 
@@ -155,7 +163,7 @@ export function RemarksEditor({ trace }: { trace: TraceSummary }) {
     tagButton.current?.focus();
   }
   function endNoting(byKey: boolean) {
-    flushSync(() => setNoting(false));
+    setNoting(false);
     if (byKey) noteButton.current?.focus();
   }
 
@@ -178,33 +186,22 @@ export function RemarksEditor({ trace }: { trace: TraceSummary }) {
             Tag
           </Button>
         )}
-        {note === undefined && !isNoting && (
-          <Button
-            ref={noteButton}
-            variant="quiet"
-            icon={StickyNote}
-            aria-label="Add a note"
-            onClick={() => setNoting(true)}
-          >
-            Note
-          </Button>
-        )}
+        <Button
+          ref={noteButton}
+          variant="quiet"
+          icon={StickyNote}
+          aria-label={note === undefined ? 'Add a note' : 'Edit the note'}
+          onClick={() => setNoting(true)}
+        >
+          Note
+        </Button>
       </fieldset>
-      {(isNoting || note !== undefined) && (
+      {isNoting ? (
         <div className="trace-note">
-          {isNoting ? (
-            <NoteInput trace={trace} onDone={endNoting} />
-          ) : (
-            <button
-              ref={noteButton}
-              type="button"
-              title="Edit the note"
-              onClick={() => setNoting(true)}
-            >
-              {note}
-            </button>
-          )}
+          <NoteInput trace={trace} onDone={endNoting} />
         </div>
+      ) : (
+        <Note note={note} />
       )}
     </>
   );

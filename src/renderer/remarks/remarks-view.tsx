@@ -1,4 +1,5 @@
 import type { Remarks } from '../../shared/trace/remarks.ts';
+import { CopyButton } from '../ui/button.tsx';
 import './remarks.css';
 
 export function Tags({ tags = [] }: Pick<Remarks, 'tags'>) {
@@ -13,16 +14,22 @@ export function Tags({ tags = [] }: Pick<Remarks, 'tags'>) {
   );
 }
 
+export function Note({ note }: Pick<Remarks, 'note'>) {
+  if (note === undefined) return null;
+  return (
+    <div className="trace-note copyable" role="note">
+      <p>{note}</p>
+      <CopyButton floating="corner" text={note} label="Copy this text" />
+    </div>
+  );
+}
+
 /** For an exported page, where nothing can be changed. */
 export function RemarksView({ note, tags }: Remarks) {
   return (
     <>
       <Tags tags={tags} />
-      {note !== undefined && (
-        <div className="trace-note">
-          <p>{note}</p>
-        </div>
-      )}
+      <Note note={note} />
     </>
   );
 }
