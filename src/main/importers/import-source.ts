@@ -11,6 +11,7 @@ import { TraceFinder, type Candidate } from './find-traces.ts';
 import type { ForeignTrace } from './format.ts';
 import { refusalOf } from './refusal.ts';
 import { IMPORT_FORMATS } from './registry.ts';
+import { SmallTraces } from './small-traces.ts';
 import type { ImportSource } from './source.ts';
 import type { Saved, TraceSaver } from './trace-saver.ts';
 
@@ -24,11 +25,18 @@ const MAX_RESENT_MESSAGES = 5_000_000;
 /** Throw it from `onProgress` to end an import. The traces that are whole by then are kept. */
 export class ImportStopped extends Error {}
 
+const isDatabaseFault = (error: unknown) => errorCode(error).startsWith('SQLITE_');
+
 /** The same whatever the file's name, encoding, layout or order of keys. */
-function idOf(content: readonly unknown[]): string {
+function identify(content: readonly unknown[]): { id: string; length: number } {
   const digest = createHash('sha256');
-  for (const item of content) digest.update(`${canonicalJson(item)}\n`);
-  return digest.digest('hex').slice(0, ID_LENGTH);
+  let length = 0;
+  for (const item of content) {
+    const text = canonicalJson(item);
+    digest.update(text).update('\n');
+    length += text.length;
+  }
+  return { id: digest.digest('hex').slice(0, ID_LENGTH), length };
 }
 
 function eventsOf(trace: ForeignTrace, format: string) {
@@ -71,7 +79,7 @@ export function importSource(
     try {
       work();
     } catch (error) {
-      if (error instanceof ImportStopped || errorCode(error).startsWith('SQLITE_')) throw error;
+      if (error instanceof ImportStopped || isDatabaseFault(error)) throw error;
       complain(line, clip(messageOf(error), 400).replace(/\.$/, ''));
     }
   }
@@ -87,27 +95,44 @@ export function importSource(
     onProgress({ fraction: read === null ? null : reached, traces: seen.size });
   }
 
-  function save(candidate: Candidate): Saved | null {
-    const trace = candidate.read();
-    if (!trace) return null;
-    if ('events' in trace) return saver.saveFile(trace, tell);
-    const id = idOf(trace.content ?? candidate.content);
-    if (saver.has(id)) return { id, isNew: false };
-    const { events, title = basename(source.name) } = eventsOf(trace, candidate.format);
-    if (events.length === 0) return null;
-    return saver.save({ id, title: clip(title, TITLE_LENGTH) }, events, tell);
+  function report(format: string, saved: Saved): void {
+    if (seen.has(saved.id)) return;
+    seen.add(saved.id);
+    outcome.traces.push(saved);
+    if (!outcome.formats.includes(format)) outcome.formats.push(format);
   }
 
-  for (const candidate of finder.traces(tell)) {
-    attempt(candidate.line, () => {
-      const saved = save(candidate);
-      if (!saved || seen.has(saved.id)) return;
-      seen.add(saved.id);
-      outcome.traces.push(saved);
-      if (!outcome.formats.includes(candidate.format)) outcome.formats.push(candidate.format);
-    });
-    tell();
+  const small = new SmallTraces(saver, { attempt, report });
+
+  function save({ read, content, format, line }: Candidate): void {
+    const trace = read();
+    if (!trace) return;
+    // Traces are stored and reported in the file's order.
+    const alone = (work: () => Saved) => {
+      small.flush();
+      report(format, work());
+    };
+    if ('events' in trace) return alone(() => saver.saveFile(trace, tell));
+    const { id, length } = identify(trace.content ?? content);
+    if (saver.has(id)) return alone(() => ({ id, isNew: false }));
+    const { events, title = basename(source.name) } = eventsOf(trace, format);
+    if (events.length === 0) return;
+    const heading = { id, title: clip(title, TITLE_LENGTH) };
+    // A pipe may fall silent, and nothing should wait for its next trace.
+    const isTaken = source.size !== null && small.offer({ heading, events, length, format, line });
+    if (!isTaken) alone(() => saver.save(heading, events, tell));
   }
+
+  try {
+    for (const candidate of finder.traces(tell)) {
+      attempt(candidate.line, () => save(candidate));
+      tell();
+    }
+  } catch (error) {
+    if (!isDatabaseFault(error)) small.flush();
+    throw error;
+  }
+  small.flush();
   if (seen.size === 0) throw new InputError(refusalOf(source.name, finder, outcome.problems));
   outcome.problems.sort((a, b) => a.line - b.line);
   return outcome;

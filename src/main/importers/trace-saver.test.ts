@@ -5,6 +5,7 @@ import { exchange, timed } from '../../shared/trace/testing/events.ts';
 import { openDatabase } from '../store/database.ts';
 import { pause } from '../store/write-lock.ts';
 import { SLICE_MS } from './slices.ts';
+import { SmallTraces } from './small-traces.ts';
 import { openImports } from './testing/import-text.ts';
 import { TraceSaver } from './trace-saver.ts';
 
@@ -58,4 +59,27 @@ test('a trace file that is damaged halfway, or whose import dies, leaves nothing
   expect(rowsIn(home)).toHaveLength(1);
   store.interruptOrphans();
   expect(rowsIn(home)).toEqual([]);
+});
+
+test('a small trace that the store refuses is named by its line, and those beside it are kept', () => {
+  const { saver, store } = openImports();
+  const [saved, refused]: [string[], number[]] = [[], []];
+  const small = new SmallTraces(saver, {
+    report: (_format, { id }) => void saved.push(id),
+    attempt(line, work) {
+      try {
+        work();
+      } catch {
+        refused.push(line);
+      }
+    },
+  });
+  for (const [index, id] of ['a', 'bad', 'c'].entries()) {
+    const events = id === 'bad' ? [{ type: 'user.message' } as TraceEvent] : EVENTS;
+    small.offer({ heading: { id, title: id }, events, length: 1, format: 'f', line: index + 1 });
+  }
+  small.flush();
+  expect({ saved, refused }).toEqual({ saved: ['a', 'c'], refused: [2] });
+  expect(store.list({ limit: 9, offset: 0 }).map(({ id }) => id)).toEqual(['c', 'a']);
+  expect(store.events('a')).toMatchObject(EVENTS);
 });

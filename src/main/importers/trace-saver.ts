@@ -24,6 +24,11 @@ export interface Saved {
   isNew: boolean;
 }
 
+export interface WholeTrace {
+  heading: { id: string; title: string };
+  events: readonly TraceEvent[];
+}
+
 /** Writes imported traces on a connection of its own. It blocks. */
 export class TraceSaver {
   readonly #db: Database;
@@ -72,19 +77,36 @@ export class TraceSaver {
     }
   }
 
+  /** Null if the trace is here already. Call it inside a transaction. */
+  #insert(heading: WholeTrace['heading']): TraceRow | null {
+    if (this.has(heading.id)) return null;
+    this.#remove(heading.id);
+    const row = { ...heading, source: 'import', agentPath: null, rerunOf: null } as const;
+    return insertTrace(this.#db, row, null);
+  }
+
+  /** Saves as many of these small traces as one transaction has time for, from the first on. */
+  saveSome(traces: readonly WholeTrace[]): Saved[] {
+    return this.#write(() =>
+      Array.from(new Slices(traces).next(), ({ heading, events }) => {
+        const isNew = this.#insert(heading) !== null;
+        if (isNew) appendEvents(this.#db, heading.id, events);
+        return { id: heading.id, isNew };
+      }),
+    );
+  }
+
   /** If `onSlice` or the store throws, nothing of the trace is left. */
   save(
-    heading: { id: string; title: string },
+    heading: WholeTrace['heading'],
     events: readonly TraceEvent[],
     onSlice: (fraction: number) => void,
   ): Saved {
     const { id } = heading;
     const slices = new Slices(events);
     const isNew = this.#write(() => {
-      if (this.has(id)) return false;
-      this.#remove(id);
-      const row = { ...heading, source: 'import', agentPath: null, rerunOf: null } as const;
-      const trace = insertTrace(this.#db, row, null);
+      const trace = this.#insert(heading);
+      if (!trace) return false;
       appendEvents(this.#db, id, slices.next());
       if (!slices.isDone) setOwner(this.#db, trace, this.#owners.self());
       return true;
