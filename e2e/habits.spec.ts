@@ -59,6 +59,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
 
     await app.sidebar.getByLabel('Filter by tag').selectOption({ label: '<b>Prod</b> (1)' });
     await expect(app.traces).toHaveText([/Paris.*<b>Prod<\/b>$/]);
+    await choose('Trials');
     await choose('zoe friday', 'Get the weather in Paris');
     await expect(page.getByRole('tab', { name: 'Conversation', selected: true })).toBeVisible();
     expect(await core.json('ls', '--tag', '<B>prod</B>')).toMatchObject([
@@ -67,10 +68,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
   });
 
   await test.step('one value of a tree is copied', async () => {
-    await page
-      .getByRole('button', { name: /^get_weather/ })
-      .first()
-      .click();
+    await new Timeline(page).row(/^get_weather/).click();
     await inspector.section('What it sent').getByTitle('Copy city').press('Enter');
     await expect.poll(clipboard).toBe('Paris');
     await choose("Copy the trace's id");
