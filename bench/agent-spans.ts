@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { JsonObject } from '../src/shared/json.ts';
 import { span } from '../src/shared/spans/testing/spans.ts';
 import { seededProse, type Prose } from './words.ts';
@@ -77,11 +78,30 @@ const toolAttributes = (name: string, input: string, output: string) => ({
   'output.value': output,
 });
 
-const inTrace = (number: number) => ({ traceId: (number + 1).toString(16).padStart(32, '0') });
+/** A tool span's name and result. */
+export function toolRunOf(candidate: JsonObject): [name: string, result: string] | undefined {
+  const attributes = candidate.attributes as { key: string; value: { stringValue?: string } }[];
+  const text = (name: string) => attributes.find(({ key }) => key === name)?.value.stringValue;
+  const name = text('tool.name');
+  return name === undefined ? undefined : [name, text('output.value') ?? ''];
+}
+
+export const otlpTraceId = (number: number) => (number + 1).toString(16).padStart(32, '0');
+
+/** Span ids look random, as real ones do, and no two traces share one. */
+function spansOf(trace: number): typeof span {
+  const spanId = (id: number) => hash('sha1', `${trace} ${id}`).slice(0, 16);
+  return ([id, parent], name, times, attributes) =>
+    span([id, parent], name, times, attributes, {
+      traceId: otlpTraceId(trace),
+      spanId: spanId(id),
+      ...(parent > 0 && { parentSpanId: spanId(parent) }),
+    });
+}
 
 /** One run's spans, in the order that they end. `planted` starts its first tool result. */
 export function* agentSpans(number: number, turns: number, planted = ''): Generator<JsonObject> {
-  const [prose, trace] = [seededProse(2, number), inTrace(number)];
+  const [prose, spanOf] = [seededProse(2, number), spansOf(number)];
   const history: ChatMessage[] = [SYSTEM, { role: 'user', content: prose(LENGTHS.user) }];
   for (let turn = 0; turn < turns; turn++) {
     const [id, at, name] = [2 + 2 * turn, turn * TURN_MS, toolName(turn)];
@@ -93,27 +113,27 @@ export function* agentSpans(number: number, turns: number, planted = ''): Genera
     const isLast = turn === turns - 1;
     const reply: ChatMessage = { role: 'assistant', content: prose(LENGTHS.assistant) };
     if (!isLast) reply.tool_calls = [call];
-    yield span([id, ROOT], 'llm.chat', [at, at + 4], modelAttributes(history, reply), trace);
+    yield spanOf([id, ROOT], 'llm.chat', [at, at + 4], modelAttributes(history, reply));
     if (isLast) break;
 
     const result = (turn === 0 && planted ? `${planted} ` : '') + prose(LENGTHS.result);
     const attributes = toolAttributes(name, call.function.arguments, result);
-    yield span([id + 1, ROOT], name, [at + 5, at + 8], attributes, trace);
+    yield spanOf([id + 1, ROOT], name, [at + 5, at + 8], attributes);
     history.push(reply, { role: 'tool', tool_call_id: call.id, content: result });
   }
-  yield span([ROOT, 0], 'agent', [0, turns * TURN_MS], { [KIND]: 'AGENT' }, trace);
+  yield spanOf([ROOT, 0], 'agent', [0, turns * TURN_MS], { [KIND]: 'AGENT' });
 }
 
 /** One trace of small spans under a root, every other one a tool's. */
 export function* smallSpans(count: number): Generator<JsonObject> {
-  const [prose, trace] = [seededProse(3), inTrace(0)];
+  const [prose, spanOf] = [seededProse(3), spansOf(0)];
   for (let index = 1; index < count; index++) {
     const [name, input, output] = [`step_${index % 20}`, argumentsOf(prose), prose(30)];
     const attributes =
       index % 2 === 0
         ? toolAttributes(name, input, output)
         : { [KIND]: 'CHAIN', 'input.value': input, 'output.value': output };
-    yield span([ROOT + index, ROOT], name, [index, index + 0.5], attributes, trace);
+    yield spanOf([ROOT + index, ROOT], name, [index, index + 0.5], attributes);
   }
-  yield span([ROOT, 0], 'job', [0, count], { [KIND]: 'CHAIN' }, trace);
+  yield spanOf([ROOT, 0], 'job', [0, count], { [KIND]: 'CHAIN' });
 }

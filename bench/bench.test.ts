@@ -16,10 +16,10 @@ test('both subjects store all of a small workload and find the planted word', as
   expect(workload).toMatchObject({ traces: 7, spans: 140, search: { traces: 5 } });
   const [own, bare] = [await measure(loopscope, workload), await measure(bareLoop, workload)];
   expect(own.diskBytes).toBeGreaterThan(0);
-  expect(bare).toMatchObject({ startMs: null, searchMs: expect.any(Number) });
+  expect(bare).toMatchObject({ peakBytes: null, searchMs: expect.any(Number) });
 });
 
 test('a subject that finds the wrong traces gets no figures', async () => {
   const workload = { ...WORKLOADS.many(0.002), search: { word: 'nowhere', traces: 1 } };
-  await expect(measure(bareLoop, workload)).rejects.toThrow('A search found 0 traces');
+  await expect(measure(bareLoop, workload, 100)).rejects.toThrow('do not show all of Many');
 });

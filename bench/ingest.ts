@@ -10,12 +10,13 @@ const MEASURES: [label: string, figure: keyof Figures, unit: Unit][] = [
   ['CPU time', 'cpuMs', 'ms'],
   ['disk', 'diskBytes', 'bytes'],
   ['search', 'searchMs', 'ms'],
-  ['memory once loaded', 'loadedBytes', 'bytes'],
+  ['peak memory', 'peakBytes', 'bytes'],
 ];
 
 export const ingest: Section = {
   name: 'ingest',
   title: 'Beside a bare loop',
+  isOptional: true,
   async run({ scale }) {
     const rows: Row[] = [];
     for (const generate of Object.values(WORKLOADS)) {

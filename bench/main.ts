@@ -60,7 +60,7 @@ export async function runBench(args: string[]): Promise<void> {
   save();
   const caveat = scale === 1 ? '' : ` The scale is ${scale}, and the targets are for 1.`;
   process.stdout.write(`Measured on ${date}: ${machine}.${caveat}\n`);
-  for (const section of SECTIONS.filter(({ name }) => only?.includes(name) ?? true)) {
+  for (const section of SECTIONS.filter((each) => only?.includes(each.name) ?? !each.isOptional)) {
     try {
       const rows = await runSection(section, { scale });
       process.stdout.write(`\n### ${section.title}\n\n${table(rows)}`);

@@ -1,38 +1,46 @@
 import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { usageOf } from './process-usage.ts';
 import type { Running, Subject } from './subjects/subject.ts';
-import { timed } from './timing.ts';
+import { median, timed, until } from './timing.ts';
 import type { Workload } from './workloads.ts';
 
-const IDLE_MS = 1000;
-const POLL_MS = 50;
 const PATIENCE_MS = 600_000;
 const SEARCHES = 9;
 
 /** Null where a measure does not apply, or this system cannot take it. */
 export interface Figures {
-  startMs: number | null;
-  idleBytes: number | null;
   queryableMs: number;
   cpuMs: number | null;
-  loadedBytes: number | null;
+  peakBytes: number | null;
   searchMs: number | null;
   diskBytes: number;
 }
 
-async function load(running: Running, workload: Workload): Promise<void> {
-  for (const body of workload.requests) await running.send(body);
-  const givesUpAt = performance.now() + PATIENCE_MS;
-  while (!(await running.hasAll(workload))) {
-    if (performance.now() > givesUpAt) throw new Error(`Spans of ${workload.name} are missing.`);
-    await sleep(POLL_MS);
-  }
+/** Sends from one client, and says whether queries showed all of it within the limit. */
+export async function load(running: Running, workload: Workload, limitMs: number) {
+  const { search } = workload;
+  const isQueryable = async () =>
+    (await running.hasAll(workload)) &&
+    (!search || (await running.search(search.word)) === search.traces);
+  const before = usageOf(running.pid);
+  const givesUpAt = performance.now() + limitMs;
+  const [isComplete, queryableMs] = await timed(async () => {
+    for (const body of workload.requests) {
+      if (performance.now() > givesUpAt) return false;
+      await running.send(body);
+    }
+    return until(isQueryable, givesUpAt - performance.now());
+  });
+  const after = usageOf(running.pid);
+  const cpuMs = before && after && after.cpuMs - before.cpuMs;
+  // A subject inside the benchmark shares its memory.
+  const peakBytes = running.pid === process.pid ? null : (after?.peakBytes ?? null);
+  return { isComplete, queryableMs, cpuMs, peakBytes };
 }
 
-async function medianSearchMs(running: Running, { search }: Workload): Promise<number | null> {
+export async function medianSearchMs(running: Running, { search }: Workload) {
   if (!search) return null;
   const times: number[] = [];
   while (times.length < SEARCHES) {
@@ -42,41 +50,35 @@ async function medianSearchMs(running: Running, { search }: Workload): Promise<n
     }
     times.push(ms);
   }
-  return times.toSorted((a, b) => a - b)[Math.floor(SEARCHES / 2)] ?? null;
+  return median(times);
 }
 
-function bytesIn(folder: string): number {
+export function bytesIn(folder: string): number {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0);
 }
 
-async function whileRunning(subject: Subject, workload: Workload, folder: string) {
-  const [running, startMs] = await timed(() => subject.start(folder));
-  const ofServer = (figure: number | undefined) => (subject.isServer ? (figure ?? null) : null);
+async function whileRunning(running: Running, workload: Workload, limitMs: number) {
   try {
-    if (subject.isServer) await sleep(IDLE_MS);
-    const idle = usageOf(running.pid);
-    const [, queryableMs] = await timed(() => load(running, workload));
-    const loaded = usageOf(running.pid);
-    return {
-      startMs: ofServer(startMs),
-      idleBytes: ofServer(idle?.residentBytes),
-      queryableMs,
-      cpuMs: idle && loaded && loaded.cpuMs - idle.cpuMs,
-      loadedBytes: ofServer(loaded?.residentBytes),
-      searchMs: await medianSearchMs(running, workload),
-    };
+    const { isComplete, ...figures } = await load(running, workload, limitMs);
+    if (!isComplete) throw new Error(`Queries do not show all of ${workload.name}.`);
+    return { ...figures, searchMs: await medianSearchMs(running, workload) };
   } finally {
     await running.stop();
   }
 }
 
-/** Starts the subject on an empty folder, and sends it the workload from one client. */
-export async function measure(subject: Subject, workload: Workload): Promise<Figures> {
+/** Starts the subject on an empty folder, and sends it the workload. */
+export async function measure(
+  subject: Subject,
+  workload: Workload,
+  limitMs = PATIENCE_MS,
+): Promise<Figures> {
   const folder = mkdtempSync(join(tmpdir(), 'loopscope-bench-'));
   try {
-    return { ...(await whileRunning(subject, workload, folder)), diskBytes: bytesIn(folder) };
+    const figures = await whileRunning(await subject.start(folder), workload, limitMs);
+    return { ...figures, diskBytes: bytesIn(folder) };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -6,6 +6,8 @@ const TICK_MS = 10;
 export interface Usage {
   cpuMs: number;
   residentBytes: number;
+  /** The sum of each process's highest resident memory. */
+  peakBytes: number;
 }
 
 function readProc(path: string): string {
@@ -34,12 +36,13 @@ export function usageOf(root: number): Usage | null {
   if (process.platform !== 'linux') return null;
   const all = listProcesses();
   const family = all.filter(({ pid }) => pid === root);
-  const usage = { cpuMs: 0, residentBytes: 0 };
+  const usage = { cpuMs: 0, residentBytes: 0, peakBytes: 0 };
   for (const { pid, ticks } of family) {
     family.push(...all.filter(({ parent }) => parent === pid));
     usage.cpuMs += ticks * TICK_MS;
-    usage.residentBytes +=
-      1024 * Number(/VmRSS:\s*(\d+)/.exec(readProc(`${pid}/status`))?.[1] ?? 0);
+    const status = readProc(`${pid}/status`);
+    usage.residentBytes += 1024 * Number(/VmRSS:\s*(\d+)/.exec(status)?.[1] ?? 0);
+    usage.peakBytes += 1024 * Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0);
   }
   return usage;
 }

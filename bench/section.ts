@@ -34,6 +34,8 @@ export interface Section {
   /** For `--only`. */
   name: string;
   title: string;
+  /** Runs only when `--only` names it. */
+  isOptional?: boolean;
   /** `folder` is empty, and is removed afterwards. Progress goes to `say`. */
   run(options: Options, folder: string): Promise<Row[]>;
 }

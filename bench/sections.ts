@@ -1,10 +1,15 @@
+import { growth } from './growth.ts';
 import { ingest } from './ingest.ts';
+import { alone, peers } from './peers/section.ts';
 import { proxyOverhead } from './proxy-overhead.ts';
 import type { Section } from './section.ts';
 
 /** In the order of the report. */
 export const SECTIONS: Section[] = [
   // One a line.
+  peers,
+  alone,
   ingest,
+  growth,
   proxyOverhead,
 ];

@@ -19,12 +19,14 @@ export const median = (figures: readonly number[]) => quantile(figures, 0.5);
 export async function until(
   isDone: () => Promise<boolean>,
   limitMs: number,
-  pauseMs = 50,
+  pauseMs = 20,
 ): Promise<boolean> {
-  const givesUpAt = performance.now() + limitMs;
+  const startedAt = performance.now();
   while (!(await isDone())) {
-    if (performance.now() > givesUpAt) return false;
-    await sleep(pauseMs);
+    const waitedMs = performance.now() - startedAt;
+    if (waitedMs > limitMs) return false;
+    // Ever less often, so that asking does not slow long work.
+    await sleep(Math.max(pauseMs, waitedMs / 50));
   }
   return true;
 }

@@ -1,3 +1,5 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encodeProtobuf } from '../src/main/otlp/protobuf.ts';
 import type { JsonObject } from '../src/shared/json.ts';
 import { tracesRequest } from '../src/shared/spans/testing/spans.ts';
@@ -10,58 +12,92 @@ const MAX_REQUEST_BYTES = 4_000_000;
 const PLANTED_WORD = 'quartermaster';
 const PLANTED_TRACES = 5;
 
-export interface Workload {
+/** The body of an OTLP/HTTP request, in protobuf. */
+type Request = Uint8Array<ArrayBuffer>;
+
+/** What to send. The same shape always gives the same bytes. */
+export interface Shape {
   name: string;
-  /** The bodies of OTLP/HTTP requests, in protobuf. */
-  requests: Uint8Array<ArrayBuffer>[];
   traces: number;
-  spans: number;
   /** A word, and how many traces have it. */
   search: { word: string; traces: number } | null;
+  generate(): Iterable<JsonObject>;
 }
 
-function batched(spans: Iterable<JsonObject>): Pick<Workload, 'requests' | 'spans'> {
-  const requests: Workload['requests'] = [];
-  let batch: JsonObject[] = [];
-  let [bytes, count] = [0, 0];
-  function send(): void {
-    requests.push(encodeProtobuf('traces', JSON.stringify(tracesRequest(batch))));
-    [batch, bytes] = [[], 0];
+export interface Workload<Requests extends Iterable<Request> = Iterable<Request>> extends Shape {
+  requests: Requests;
+  spans: number;
+  bytes: number;
+}
+
+function encode(shape: Shape, keep: (request: Request) => void): Omit<Workload, 'requests'> {
+  let batch: string[] = [];
+  let [batchBytes, bytes, spans] = [0, 0, 0];
+  function flush(): void {
+    const json = JSON.stringify(tracesRequest([])).replace('[]', () => `[${batch.join()}]`);
+    const request = encodeProtobuf('traces', json);
+    keep(request);
+    bytes += request.length;
+    [batch, batchBytes] = [[], 0];
   }
-  for (const span of spans) {
+  for (const span of shape.generate()) {
     // Its protobuf is always the smaller.
-    const { length } = JSON.stringify(span);
-    const isFull = batch.length === MAX_REQUEST_SPANS || bytes + length > MAX_REQUEST_BYTES;
-    if (isFull && batch.length > 0) send();
-    batch.push(span);
-    bytes += length;
-    count++;
+    const json = JSON.stringify(span);
+    const isFull =
+      batch.length === MAX_REQUEST_SPANS || batchBytes + json.length > MAX_REQUEST_BYTES;
+    if (isFull && batch.length > 0) flush();
+    batch.push(json);
+    batchBytes += json.length;
+    spans++;
   }
-  send();
-  return { requests, spans: count };
+  flush();
+  return { ...shape, spans, bytes };
 }
 
-function many(scale: number): Workload {
+function inMemory(shape: Shape): Workload<Request[]> {
+  const requests: Request[] = [];
+  return { ...encode(shape, (request) => requests.push(request)), requests };
+}
+
+/** For a workload too large to hold. Generating it while it is sent would count as the subject's time. */
+export function onDisk(shape: Shape, folder: string): Workload {
+  mkdirSync(folder, { recursive: true });
+  let count = 0;
+  const sizes = encode(shape, (request) => writeFileSync(join(folder, `${count++}`), request));
+  function* read(): Generator<Request> {
+    for (let at = 0; at < count; at++) yield readFileSync(join(folder, `${at}`));
+  }
+  return { ...sizes, requests: { [Symbol.iterator]: read } };
+}
+
+function many(scale: number): Shape {
   const traces = scaled(500, scale);
+  // The last trace is one, so a search shows whether the index has caught up.
   const planted = new Set(
-    Array.from({ length: PLANTED_TRACES }, (_, at) => Math.floor((at * traces) / PLANTED_TRACES)),
+    Array.from({ length: PLANTED_TRACES }, (_, at) =>
+      Math.round((at * (traces - 1)) / (PLANTED_TRACES - 1)),
+    ),
   );
-  function* spans(): Generator<JsonObject> {
+  function* generate(): Generator<JsonObject> {
     for (let number = 0; number < traces; number++) {
       yield* agentSpans(number, 10, planted.has(number) ? PLANTED_WORD : '');
     }
   }
-  const search = { word: PLANTED_WORD, traces: planted.size };
-  return { name: 'Many', traces, search, ...batched(spans()) };
+  return { name: 'Many', traces, search: { word: PLANTED_WORD, traces: planted.size }, generate };
 }
 
-function oneTrace(name: string, spans: Iterable<JsonObject>): Workload {
-  return { name, traces: 1, search: null, ...batched(spans) };
+function oneTrace(name: string, generate: Shape['generate']): Shape {
+  return { name, traces: 1, search: null, generate };
 }
 
-/** The same scale always gives the same bytes. */
-export const WORKLOADS = {
+export const SHAPES = {
   many,
-  long: (scale: number) => oneTrace('Long', agentSpans(0, scaled(200, scale))),
-  wide: (scale: number) => oneTrace('Wide', smallSpans(scaled(10_000, scale))),
+  long: (scale: number) => oneTrace('Long', () => agentSpans(0, scaled(200, scale))),
+  wide: (scale: number) => oneTrace('Wide', () => smallSpans(scaled(10_000, scale))),
+};
+
+export const WORKLOADS = {
+  many: (scale: number) => inMemory(SHAPES.many(scale)),
+  long: (scale: number) => inMemory(SHAPES.long(scale)),
+  wide: (scale: number) => inMemory(SHAPES.wide(scale)),
 };

@@ -41,7 +41,6 @@ function stringsOf(attribute: Buffer): string[] {
 /** The least that a searchable store must do: no HTTP, no checks, no steps and no compression. */
 export const bareLoop: Subject = {
   name: 'Bare loop',
-  isServer: false,
   async start(folder) {
     const db = new Sqlite(join(folder, 'bare.db')).exec(TABLES);
     const addString = db.prepare('INSERT INTO strings VALUES (?, ?, ?)');

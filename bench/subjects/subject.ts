@@ -1,6 +1,6 @@
 import type { Workload } from '../workloads.ts';
 
-/** A program that has been started on an empty folder, and is ready for requests. */
+/** A program that has been started on a folder with no traces, and is ready for requests. */
 export interface Running {
   /** The process whose CPU time counts, with its descendants. */
   pid: number;
@@ -17,7 +17,26 @@ export interface Running {
 /** One column of the results. */
 export interface Subject {
   name: string;
-  /** False for one that runs inside the benchmark, so that its start and memory say nothing. */
-  isServer: boolean;
   start(folder: string): Promise<Running>;
+}
+
+/** Where a program's page shows what, as addresses and CSS selectors. */
+export interface Screens {
+  homeUrl: string;
+  /** A link or button that the first screen is drawn with. */
+  homeControl: string;
+  /** Of the workload's first trace. */
+  traceUrl(): Promise<string>;
+  /** In each row of the step list, the part with the step's name. */
+  stepNames: string;
+  /** The pane that shows the selected step. */
+  details: string;
+  /** Where the page leaves out the rest of a larger trace. */
+  mostSteps?: number;
+  blockedUrls?: string[];
+}
+
+/** A server with a page. */
+export interface App extends Subject {
+  start(folder: string): Promise<Running & { screens: Screens }>;
 }
