@@ -4,6 +4,7 @@
 interface Element {
   textContent: string;
   contains(other: Element | null): boolean;
+  scrollIntoView(options: { block: 'center' }): void;
   checkVisibility(): boolean;
   getBoundingClientRect(): Record<'left' | 'top' | 'width' | 'height', number>;
 }
@@ -35,10 +36,11 @@ export async function findToolRow([query, clicked]: [StepQuery, string[]]): Prom
       const name = /(tool|step)_\d+/.exec(label.textContent)?.[0] ?? '';
       const results = query.results[name];
       if (!results || clicked.includes(name)) continue;
+      if (results.some((result) => shown.some((text) => text.includes(result)))) continue;
+      if (clicked.length > 0) label.scrollIntoView({ block: 'center' });
       const { left, top, width, height } = label.getBoundingClientRect();
       const [x, y] = [left + Math.min(width / 2, 20), top + height / 2];
       if (!label.contains(document.elementFromPoint(x, y))) continue;
-      if (results.some((result) => shown.some((text) => text.includes(result)))) continue;
       return { x, y, name };
     }
     return undefined;
@@ -50,15 +52,23 @@ export async function findToolRow([query, clicked]: [StepQuery, string[]]): Prom
   }
 }
 
-/** Waits until the details show one of these results, and that frame is drawn. */
-export async function awaitResult([details, results]: [string, string[]]): Promise<void> {
+/** True once the details have drawn a result of this tool, and false if its row moves away first. */
+export async function awaitResult([query, { name, y }]: [StepQuery, Target]): Promise<boolean> {
   const isShown = () =>
-    Array.from(document.querySelectorAll(details), (pane) => pane.textContent).some((text) =>
-      results.some((result) => text.includes(result)),
+    Array.from(document.querySelectorAll(query.details), (pane) => pane.textContent).some((text) =>
+      query.results[name]?.some((result) => text.includes(result)),
     );
-  do await new Promise(requestAnimationFrame);
-  while (!isShown());
-  await new Promise((resolve) => setTimeout(resolve));
+  const isInPlace = () =>
+    Array.from(document.querySelectorAll(query.stepNames)).some((label) => {
+      if (!label.textContent.includes(name)) return false;
+      const { top, height } = label.getBoundingClientRect();
+      return top <= y && y <= top + height;
+    });
+  for (;;) {
+    await new Promise(requestAnimationFrame);
+    if (isShown()) return new Promise((resolve) => setTimeout(resolve, 0, true));
+    if (!isInPlace()) return false;
+  }
 }
 
 export async function awaitElement(selector: string): Promise<void> {

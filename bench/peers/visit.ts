@@ -5,7 +5,7 @@ import { freshPage } from '../browser.ts';
 import type { Screens } from '../subjects/subject.ts';
 import { timed } from '../timing.ts';
 import type { Shape } from '../workloads.ts';
-import { awaitElement, awaitResult, findToolRow, type StepQuery } from './in-page.ts';
+import { awaitElement, awaitResult, findToolRow, type StepQuery, type Target } from './in-page.ts';
 
 const RESULT_START = 24;
 const NAVIGATION = { waitUntil: 'commit', timeout: 0 } as const;
@@ -45,6 +45,7 @@ function resultsOf(workload: Shape): StepQuery['results'] {
 export class Visit {
   readonly #page: Page;
   readonly #limitMs: number;
+  /** No step is clicked twice, or a cache would answer. */
   readonly #clicked: string[] = [];
   #query: StepQuery | undefined;
 
@@ -99,16 +100,20 @@ export class Visit {
     return clickMs;
   }
 
+  /** Clicks again if the list moves under the pointer, as it can while a trace opens. */
   async #clickStep(query: StepQuery): Promise<number> {
     const page = this.#page;
-    // A short list has few rows in view, so only the last two are ruled out.
-    const search: [StepQuery, string[]] = [query, this.#clicked.slice(-2)];
-    const { x, y, name } = await page.evaluate(findToolRow, search);
-    this.#clicked.push(name);
-    const wanted: [string, string[]] = [query.details, query.results[name] ?? []];
-    const [, ms] = await timed(() =>
-      Promise.all([page.evaluate(awaitResult, wanted), page.mouse.click(x, y)]),
-    );
-    return ms;
+    for (;;) {
+      const search: [StepQuery, string[]] = [query, this.#clicked];
+      const target = await page.evaluate(findToolRow, search);
+      const results = { [target.name]: query.results[target.name] ?? [] };
+      const wanted: [StepQuery, Target] = [{ ...query, results }, target];
+      const [[isAnswered], ms] = await timed(() =>
+        Promise.all([page.evaluate(awaitResult, wanted), page.mouse.click(target.x, target.y)]),
+      );
+      if (!isAnswered) continue;
+      this.#clicked.push(target.name);
+      return ms;
+    }
   }
 }
