@@ -60,7 +60,8 @@ async function whileRunning(app: App, workload: Workload, folder: string): Promi
     await visit.leave();
     await sleep(IDLE_MS);
     const idle = usageOf(running.pid)?.residentBytes ?? null;
-    say(`${app.name} started in ${formatDuration(serverMs + pageMs)}. Sending ${workload.name}.`);
+    const start = `${formatDuration(serverMs)} and its page in ${formatDuration(pageMs)}`;
+    say(`${app.name} started in ${start}. Sending ${workload.name}.`);
     const { isComplete, queryableMs, cpuMs } = await load(running, workload, LOAD_LIMIT_MS);
     const bound = isComplete ? {} : { isLowerBound: true, note: 'spans missing' };
     const trial: Trial = {
