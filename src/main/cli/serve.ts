@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Upstream } from '../../shared/proxy/settings.ts';
 import { findRunningCore, type CoreAddress } from '../server/address.ts';
 import { startSmall } from '../server/small-start.ts';
+import { openStore } from '../store/store.ts';
 import { callCore } from './call-core.ts';
 import { print, stopRequested, tell } from './terminal.ts';
 
@@ -42,9 +43,14 @@ export async function serve(options: ServeOptions): Promise<void> {
     return announce(running, options);
   }
   const stopped = once(stopRequested(), 'abort');
-  const core = await startSmall(async () =>
-    (await import('../server/start.ts')).startCore(options),
-  );
+  const core = await startSmall(async () => {
+    // The store's thread loads its code while this one loads the server's.
+    const [store, { startCore }] = await Promise.all([
+      openStore(options.home),
+      import('../server/start.ts'),
+    ]);
+    return startCore(options, store);
+  });
   await announce(core, options);
   if (!options.json) tell('Press Ctrl-C to stop.');
   await stopped;

@@ -99,8 +99,9 @@ async function serveStore(store: Store, { home, port, upstreams }: CoreOptions):
   };
 }
 
-export async function startCore(options: CoreOptions): Promise<Core> {
-  const store = await openStore(options.home);
+/** The core takes over a store that is given, and closes it. */
+export async function startCore(options: CoreOptions, opened?: Store): Promise<Core> {
+  const store = opened ?? (await openStore(options.home));
   try {
     return await serveStore(store, options);
   } catch (error) {
