@@ -9,11 +9,14 @@ import type { Recorded } from '../../src/shared/trace/event.ts';
 import { isLive, type TraceSummary } from '../../src/shared/trace/summary.ts';
 import { readTraceFile } from '../../src/shared/trace/trace-file.ts';
 
+const EVERY_TRACE = { limit: Number.MAX_SAFE_INTEGER, offset: 0 };
+
 export interface StoredTrace extends TraceSummary {
   events: Recorded[];
 }
 
 /** By id. */
+export type Listed = ReadonlyMap<string, TraceSummary>;
 export type Stored = Map<string, StoredTrace>;
 
 export function scratch(): Disposable & { path: string } {
@@ -37,13 +40,19 @@ export function checkIntegrity(path: string): void {
   }
 }
 
+export async function listFolder(home: string): Promise<Listed> {
+  const store = await openStore(home);
+  const traces = await store.list(EVERY_TRACE).finally(() => store.close());
+  return new Map(traces.map((trace) => [trace.id, trace]));
+}
+
 /** For a folder that no process is using: it is sound, and every trace opens and exports. */
 export async function checkFolder(home: string): Promise<Stored> {
   const stored: Stored = new Map();
   const store = await openStore(home);
   try {
     checkIntegrity(databasePath(home));
-    for (const trace of await store.list({ limit: Number.MAX_SAFE_INTEGER, offset: 0 })) {
+    for (const trace of await store.list(EVERY_TRACE)) {
       const { id, lastSeq, source } = trace;
       assert(source === 'otlp' || !isLive(trace), `${id} is still said to be running.`);
       const events = await store.events(id);
@@ -67,5 +76,5 @@ export function requireKept(stored: Stored, seen: Map<string, { events: Recorded
   }
 }
 
-export const lengthsOf = (stored: Stored): string[] =>
+export const lengthsOf = (stored: Listed): string[] =>
   [...stored.values()].map(({ id, status, lastSeq }) => `${id} ${status} ${lastSeq}`).toSorted();

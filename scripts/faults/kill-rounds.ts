@@ -9,7 +9,14 @@ import { databasePath } from '../../src/main/store/database.ts';
 import { exampleServer } from '../../src/main/tools/testing/servers.ts';
 import { takeTurns } from '../../src/shared/in-turn.ts';
 import { eventsOfType, type Recorded } from '../../src/shared/trace/event.ts';
-import { checkFolder, lengthsOf, requireKept, type Stored } from './check-folder.ts';
+import {
+  checkFolder,
+  lengthsOf,
+  listFolder,
+  requireKept,
+  type Listed,
+  type Stored,
+} from './check-folder.ts';
 import { listen, postSpans, start, startApp, succeed, until, upload } from './product.ts';
 import { REQUESTS_PER_BATCH, spanRequest, startAgent, TOOLS_PER_TRACE } from './workloads.ts';
 import { TRACES_PER_BATCH, type SpanRequest } from './workloads.ts';
@@ -17,12 +24,19 @@ import { TRACES_PER_BATCH, type SpanRequest } from './workloads.ts';
 const MAX_JITTER_MS = 40;
 const FINISHED_STEP = /^[✓✗] /gm;
 
+export interface Importable {
+  path: string;
+  /** What the folder holds after an import that is left alone. */
+  whole: Listed;
+}
+
 export interface Round {
   /** It holds the traces of `earlier` already. */
   home: string;
   earlier: Stored;
-  /** A file to import, and what the folder holds after an import that is left alone. */
-  file: { path: string; whole: Stored };
+  log(): Promise<Importable>;
+  /** One long trace, as a log and as a trace file. */
+  long(): Promise<Importable[]>;
   /** Seeded, from 0 up to but not including `limit`. */
   below(limit: number): number;
 }
@@ -94,15 +108,16 @@ export const killAppRun: Kill = async (round) => {
   return page.count();
 };
 
-async function finishImport({ home, file }: Round, killed: Stored): Promise<boolean> {
+async function finishImport(home: string, file: Importable, killed: Stored): Promise<boolean> {
   const wasWhole = lengthsOf(killed).join() === lengthsOf(file.whole).join();
   await succeed({ home }, 'import', file.path);
-  assert.deepEqual(lengthsOf(await checkFolder(home)), lengthsOf(file.whole));
+  assert.deepEqual(lengthsOf(await listFolder(home)), lengthsOf(file.whole));
+  assert.equal(storedIds(home).length, file.whole.size, 'Part of a trace was left out of sight.');
   return !wasWhole;
 }
 
-/** What `loopscope ls` would list meanwhile. It holds no connection open over the kill. */
-function listedIds(home: string): string[] {
+/** Those out of sight too. It holds no connection open over the kill. */
+function storedIds(home: string): string[] {
   const db = new Sqlite(databasePath(home), { readonly: true });
   try {
     return db.prepare<[], string>('SELECT id FROM traces').pluck().all();
@@ -112,29 +127,41 @@ function listedIds(home: string): string[] {
 }
 
 export const killCommandImport: Kill = async (round) => {
-  const { home, file, earlier } = round;
+  const { home, earlier } = round;
+  const file = await round.log();
   await using run = start({ home }, 'import', file.path);
   const wanted = earlier.size + 1 + round.below(file.whole.size / 2);
   let listed: string[] = [];
-  await run.waitFor('it imported', () => (listed = listedIds(home)).length >= wanted);
+  await run.waitFor('it imported', () => (listed = storedIds(home)).length >= wanted);
   await sleep(round.below(MAX_JITTER_MS));
   await run.kill();
   const stored = await checkAfterKill(round);
   for (const id of listed) assert(stored.has(id), `${id} was listed, and is gone.`);
-  return (await finishImport(round, stored)) ? listed.length - earlier.size : null;
+  return (await finishImport(round.home, file, stored)) ? listed.length - earlier.size : null;
+};
+
+export const killLongImport: Kill = async (round) => {
+  const { home, earlier } = round;
+  const file = (await round.long())[round.below(2)] as Importable;
+  await using run = start({ home }, 'import', file.path);
+  await run.waitFor('it imported', () => storedIds(home).length > earlier.size);
+  await sleep(round.below(MAX_JITTER_MS / 2));
+  await run.kill();
+  return (await finishImport(home, file, await checkAfterKill(round))) ? 0 : null;
 };
 
 export const killAppImport: Kill = async (round) => {
+  const file = await round.log();
   await using app = await startApp({ home: round.home });
   const page = await watchAsPage(app);
-  upload(app, readFileSync(round.file.path, 'utf8')).catch(() => null);
-  const wanted = 1 + round.below(round.file.whole.size / 4);
+  upload(app, readFileSync(file.path, 'utf8')).catch(() => null);
+  const wanted = 1 + round.below(file.whole.size / 4);
   await app.waitFor('the page showed the import', () => page.shown.size >= wanted);
   await sleep(round.below(MAX_JITTER_MS));
   await app.kill();
   const stored = await checkAfterKill(round);
   requireKept(stored, page.shown);
-  return (await finishImport(round, stored)) ? page.count() : null;
+  return (await finishImport(round.home, file, stored)) ? page.count() : null;
 };
 
 /** A restarted core may take a moment to make events of the spans that it had stored. */

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { databasePath } from '../../src/main/store/database.ts';
 import { messageOf } from '../../src/shared/errors.ts';
 import { seededRandom } from '../../src/shared/experiment/random.ts';
-import { checkFolder, scratch } from './check-folder.ts';
+import { checkFolder, listFolder, scratch } from './check-folder.ts';
 import { killBackup, killCreation, killMigration } from './kill-migration.ts';
 import { killAppImport, killAppRun, killCommandImport, killCommandRun } from './kill-rounds.ts';
-import { killIngest, type Kill } from './kill-rounds.ts';
+import { killIngest, killLongImport, type Importable, type Kill } from './kill-rounds.ts';
 import { succeed } from './product.ts';
-import { conversations, SAMPLE } from './workloads.ts';
+import { conversation, conversations, SAMPLE } from './workloads.ts';
 
 const LANES = 2;
 const MAX_MISSES = 30;
@@ -24,7 +24,7 @@ const TARGETS: [name: string, Kill][] = [
   ['An import in the app', killAppImport],
   ["A migration's backup", killBackup],
   ['OTLP ingest', killIngest],
-  ['A run of the command', killCommandRun],
+  ['An import of a long trace', killLongImport],
 ];
 
 export interface KillCount {
@@ -35,16 +35,35 @@ export interface KillCount {
   found: number;
 }
 
+function once<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}
+
+async function writeLog(home: string, text: string): Promise<Importable> {
+  const path = `${home}.jsonl`;
+  writeFileSync(path, text);
+  await succeed({ home }, 'import', SAMPLE, path);
+  return { path, whole: await listFolder(home) };
+}
+
+async function writeLong(home: string, seed: number): Promise<Importable[]> {
+  const log = await writeLog(home, conversation(seed, 1000));
+  const [newest = ''] = log.whole.keys();
+  const path = `${home}.loopscope`;
+  await succeed({ home }, 'export', newest, '-o', path);
+  return [log, { ...log, path }];
+}
+
 /** Rejects at the first kill that loses or damages something. */
 export async function runKills(total: number, seed: number, onKill = () => {}) {
   using template = scratch();
-  using imported = scratch();
-  const path = join(template.path, 'conversations.jsonl');
-  writeFileSync(path, conversations(seed, 30));
-  const [earlier, whole] = await Promise.all([
-    succeed({ home: template.path }, 'import', SAMPLE).then(() => checkFolder(template.path)),
-    succeed({ home: imported.path }, 'import', SAMPLE, path).then(() => checkFolder(imported.path)),
-  ]);
+  await succeed({ home: template.path }, 'import', SAMPLE);
+  const earlier = await checkFolder(template.path);
+  const files = {
+    log: once(() => writeLog(join(template.path, 'log'), conversations(seed, 20))),
+    long: once(() => writeLong(join(template.path, 'long'), seed)),
+  };
 
   const counts = new Map<string, KillCount>();
   async function killOnce(number: number, [name, kill]: (typeof TARGETS)[number]): Promise<void> {
@@ -55,7 +74,7 @@ export async function runKills(total: number, seed: number, onKill = () => {}) {
     for (let misses = 0; misses < MAX_MISSES; misses++, count.late++) {
       using home = scratch();
       copyFileSync(databasePath(template.path), databasePath(home.path));
-      const found = await kill({ home: home.path, earlier, file: { path, whole }, below });
+      const found = await kill({ home: home.path, earlier, ...files, below });
       if (found === null) continue;
       count.kills++;
       count.found += found;

@@ -26,15 +26,18 @@ export async function startAgent(folder: string, calls: number, mcpServers = {})
   return { ...model, path };
 }
 
-/** JSON lines. Every tenth conversation is long enough to take several transactions. */
+export function conversation(seed: number, turns: number): string {
+  const messages = Array.from({ length: turns }, (_, turn) => ({
+    role: turn % 2 === 0 ? 'user' : 'assistant',
+    content: words(seed * 1000 + turn, 20),
+  }));
+  return `${JSON.stringify({ messages })}\n`;
+}
+
+/** JSON lines. Every eighth conversation is long enough to take several transactions. */
 export function conversations(seed: number, count: number): string {
-  const conversation = (number: number) => ({
-    messages: Array.from({ length: number % 10 === 5 ? 100 : 4 }, (_, turn) => ({
-      role: turn % 2 === 0 ? 'user' : 'assistant',
-      content: words(seed * 100_000 + number * 200 + turn, 40),
-    })),
-  });
-  return Array.from({ length: count }, (_, at) => `${JSON.stringify(conversation(at))}\n`).join('');
+  const line = (at: number) => conversation(seed * 100 + at, at % 8 === 3 ? 300 : 4);
+  return Array.from({ length: count }, (_, at) => line(at)).join('');
 }
 
 export interface SpanRequest {
