@@ -1,3 +1,5 @@
+import { recordingCost } from './core/recording.ts';
+import { underLoad } from './core/under-load.ts';
 import { growth } from './growth.ts';
 import { ingest } from './ingest.ts';
 import { alone, peers } from './peers/section.ts';
@@ -11,5 +13,7 @@ export const SECTIONS: Section[] = [
   alone,
   ingest,
   growth,
+  underLoad,
+  recordingCost,
   proxyOverhead,
 ];

@@ -107,16 +107,18 @@ async function withStoreIn<Result>(home: string, work: (store: Store) => Promise
 
 /** Each step is set against the same step of the run before, which was not recorded. */
 async function addedTime(turns: number, store: Store): Promise<Row[]> {
-  const [bare, added]: [number[], number[]] = [[], []];
+  const [bare, added, late]: [number[], number[], number[]] = [[], [], []];
   for (let round = 0; round < ROUNDS; round++) {
     const { stepMs: without } = await runTurns(turns, UNRECORDED);
     const { stepMs } = await runTurns(turns, await recordingIn(store));
     bare.push(...without);
     added.push(...stepMs.map((ms, index) => ms - (without[index] ?? ms)));
+    late.push(...added.slice(-Math.ceil(stepMs.length / 10)));
   }
   return [
     { measure: 'A step that is not recorded, median', value: median(bare), unit: 'ms' },
     { measure: 'Added by recording, median', value: median(added), unit: 'ms', atMost: TARGET_MS },
+    { measure: 'The same, in the last tenth of the run', value: median(late), unit: 'ms' },
   ];
 }
 
