@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { ensureBuild } from '../bin/launcher/build.js';
 import { say, SetupError } from '../bin/launcher/messages.js';
 import { type Command, packageProgram, startTool, succeeds } from '../bin/launcher/programs.js';
@@ -91,6 +92,14 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     if (!('DisposableStack' in globalThis)) throw new SetupError('This needs Node 24 or newer.');
     const { checkFaults } = await import('./faults/main.ts');
     await checkFaults(args);
+  },
+  async screenshots([folder]) {
+    await ensureBuild();
+    const playwright = packageProgram('@playwright/test', 'playwright');
+    await run('screenshots', [...playwright, 'test', '--config', 'e2e/screens'], {
+      LOOPSCOPE_CHROMIUM: await provideChromium(),
+      LOOPSCOPE_SCREENSHOTS: folder ? resolve(folder) : '',
+    });
   },
   async conformance() {
     const { checkConformance } = await import('./conformance/main.ts');
