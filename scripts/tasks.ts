@@ -101,6 +101,10 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
       LOOPSCOPE_SCREENSHOTS: folder ? resolve(folder) : '',
     });
   },
+  async fuzz(args) {
+    const { fuzz } = await import('./fuzz/main.ts');
+    await fuzz(args);
+  },
   async conformance() {
     const { checkConformance } = await import('./conformance/main.ts');
     await checkConformance();
