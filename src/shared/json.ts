@@ -17,3 +17,16 @@ export function jsonOrNothing(text: string): unknown {
     return undefined;
   }
 }
+
+/** As `String`, which throws for JSON such as `{"toString": 1}`. */
+export function stringOf(value: unknown): string {
+  try {
+    return String(value);
+  } catch {
+    return JSON.stringify(value);
+  }
+}
+
+/** As `Number`, which throws for the same. */
+export const numberOf = (value: unknown): number =>
+  Number(typeof value === 'object' && value !== null ? stringOf(value) : value);

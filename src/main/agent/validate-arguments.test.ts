@@ -67,6 +67,6 @@ test('gives up on a pattern that would never finish', () => {
   expect(validateArguments(schema, { word: 'b' }).violations).toHaveLength(1);
   expect(validateArguments(schema, { word: `${'a'.repeat(60)}!` })).toEqual({
     violations: [],
-    schemaProblem: 'a pattern in it takes more than a second to match',
+    schemaProblem: 'it takes more than a second to check',
   });
 });

@@ -1,17 +1,12 @@
-import { createContext, Script } from 'node:vm';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { messageOf } from '../../shared/errors.ts';
-import { isJsonObject, type JsonObject } from '../../shared/json.ts';
-import { onceEach } from '../../shared/once-each.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../../shared/json.ts';
 import { clip } from '../../shared/text.ts';
 import type { Violation } from '../../shared/trace/tool.ts';
+import { boundedChecker } from './bounded-schema.ts';
 
 const MAX_VIOLATIONS = 50;
-const MAX_KEPT_SCHEMAS = 500;
-const MAX_KEPT_LENGTH = 20_000;
-const PATTERN_LIMIT_MS = 1000;
-const TOO_SLOW = 'a pattern in it takes more than a second to match';
 
 export interface Validation {
   violations: Violation[];
@@ -45,7 +40,7 @@ const OPTIONS = {
 } as const;
 
 function compile({ $schema, $async: _async, ...schema }: JsonObject): ValidateFunction {
-  const [declared, other] = /draft-0\d/.test(String($schema)) ? [Ajv, Ajv2020] : [Ajv2020, Ajv];
+  const [declared, other] = /draft-0\d/.test(stringOf($schema)) ? [Ajv, Ajv2020] : [Ajv2020, Ajv];
   try {
     return new declared(OPTIONS).compile(schema);
   } catch {
@@ -127,48 +122,18 @@ function joinAlternatives(violations: Violation[]): Violation[] {
   return joined;
 }
 
-interface Compiled {
-  validate: ValidateFunction;
-  hasPattern: boolean;
-}
-
-/** Each of a thousand imported traces brings a copy of the same few schemas. */
-const compiledByText = new Map<string, Compiled>();
-
-const compiledFor = onceEach((schema: JsonObject): Compiled => {
-  const text = JSON.stringify(schema);
-  const compiled = compiledByText.get(text) ?? {
-    validate: compile(schema),
-    hasPattern: text.includes('"pattern'),
+const errorsIn = boundedChecker((schema) => {
+  const validate = compile(schema);
+  return (value) => {
+    validate(value);
+    return (validate.errors ?? []).slice(0, MAX_VIOLATIONS);
   };
-  if (compiledByText.size >= MAX_KEPT_SCHEMAS) compiledByText.clear();
-  if (text.length <= MAX_KEPT_LENGTH) compiledByText.set(text, compiled);
-  return compiled;
 });
-
-const givenUp = new WeakSet<JsonObject>();
-const timed = { script: new Script('work()'), context: createContext({ work: undefined }) };
-
-/** A `pattern` can backtrack for years, and only a script can be stopped in the middle of one. */
-function runBounded(schema: JsonObject, args: JsonObject): void {
-  if (givenUp.has(schema)) throw new Error(TOO_SLOW);
-  const { validate, hasPattern } = compiledFor(schema);
-  if (!hasPattern) return void validate(args);
-  timed.context.work = () => validate(args);
-  try {
-    timed.script.runInContext(timed.context, { timeout: PATTERN_LIMIT_MS });
-  } catch (error) {
-    if (!isJsonObject(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    givenUp.add(schema);
-    throw new Error(TOO_SLOW, { cause: error });
-  }
-}
 
 /** Never changes the arguments: no defaults, no coercion. */
 export function validateArguments(schema: JsonObject, args: JsonObject): Validation {
   try {
-    runBounded(schema, args);
-    const errors = (compiledFor(schema).validate.errors ?? []).slice(0, MAX_VIOLATIONS);
+    const errors = errorsIn(schema, args);
     return {
       violations: joinAlternatives(errors.map((error) => violationOf(error, args))),
       schemaProblem: null,

@@ -1,24 +1,21 @@
-import type { JsonSchemaValidator } from '@modelcontextprotocol/client';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { ToolDefinition, ToolResult } from '../../shared/trace/tool.ts';
 import { tracebackIn } from '../../shared/tool-files/implementation.ts';
+import { boundedChecker } from '../agent/bounded-schema.ts';
 import { rpcErrorText } from './causes.ts';
 import { excerptOf, readContent } from './content.ts';
 
-const validators = new WeakMap<JsonObject, JsonSchemaValidator<unknown> | null>();
+const checkOutput = boundedChecker((schema) => new AjvJsonSchemaValidator().getValidator(schema));
 
-/** Null for a schema that cannot be compiled, which proves nothing about a result. */
-function validatorOf(schema: JsonObject): JsonSchemaValidator<unknown> | null {
-  if (!validators.has(schema)) {
-    try {
-      validators.set(schema, new AjvJsonSchemaValidator().getValidator(schema));
-    } catch {
-      validators.set(schema, null);
-    }
+/** Null for a schema that cannot be used, which proves nothing about a result. */
+function checked(schema: JsonObject, structured: unknown) {
+  try {
+    return checkOutput(schema, structured);
+  } catch {
+    return null;
   }
-  return validators.get(schema) ?? null;
 }
 
 function outputFault({ outputSchema }: ToolDefinition, structured: unknown): string | null {
@@ -26,7 +23,7 @@ function outputFault({ outputSchema }: ToolDefinition, structured: unknown): str
   if (structured === undefined) {
     return 'The tool gave no structured result, which its output schema requires.';
   }
-  const check = validatorOf(outputSchema)?.(structured);
+  const check = checked(outputSchema, structured);
   if (!check || check.valid) return null;
   return `The result does not match the tool's output schema: ${check.errorMessage}`;
 }
