@@ -57,10 +57,12 @@ export function importFiles(paths: readonly string[]): Imported {
         for (const trace of outcome.traces) if (!traces.has(trace.id)) traces.set(trace.id, trace);
         files.push({ file, ...outcome, traces: outcome.traces.map(({ id }) => id) });
         for (const { line, message } of outcome.problems) {
-          tell(printable(`loopscope: ${file}, line ${line} was left out: ${message}.`));
+          tell(printable(`loopscope: ${file}, line ${line}: ${message}.`));
         }
-        const unlisted = outcome.problemCount - outcome.problems.length;
-        if (unlisted > 0) tell(`loopscope: ${plural(unlisted, 'more line')} had to be left out.`);
+        if (outcome.problemCount > 0) {
+          const lines = plural(outcome.problemCount, 'line');
+          tell(`loopscope: left out all or part of ${lines}. The rest was imported.`);
+        }
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         tell(`loopscope: ${printable(error.message)}`);
@@ -80,6 +82,8 @@ const indented = (value: unknown, indent: string) =>
 
 export async function importTraces(paths: string[], { json }: { json?: boolean }): Promise<void> {
   const { traces, files } = importFiles(paths);
+  // A script must not take a part of its traces for all of them.
+  if (files.some(({ problemCount }) => problemCount > 0)) process.exitCode = 2;
   await withStore(async (store) => {
     // One report at a time, since all of them together are as large as the files.
     if (json) print('{\n  "traces": [');

@@ -24,24 +24,35 @@ export function styled(
   return styleText(style, printable(text), { stream });
 }
 
+/** Colours and weights. Code 8 would hide text. */
+// oxlint-disable-next-line no-control-regex -- an escape sequence starts with one
+const OWN_STYLE = /(\x1b\[(?:[0-479]|\d\d)m)/;
+
+/** The last guard, for text that no caller made printable. JSON stays the same value. */
+const guarded = (text: string) =>
+  text
+    .split(OWN_STYLE)
+    .map((piece, at) => (at % 2 === 1 ? piece : printable(piece)))
+    .join('');
+
 let hasStatusLine = false;
 
 /** Draws a line at the terminal's foot, which the next output replaces. */
 export function setStatusLine(text: string): void {
   if (text === '' && !hasStatusLine) return;
   hasStatusLine = text !== '';
-  process.stderr.write(`\r\u001B[K${text}`);
+  process.stderr.write(`\r\u001B[K${guarded(text)}`);
 }
 
 export function print(line: string): void {
   setStatusLine('');
-  process.stdout.write(`${line}\n`);
+  process.stdout.write(`${guarded(line)}\n`);
 }
 
 /** Progress and messages, which stay out of the way of `--json`. */
 export function tell(line: string): void {
   setStatusLine('');
-  process.stderr.write(`${line}\n`);
+  process.stderr.write(`${guarded(line)}\n`);
 }
 
 export function printJson(value: unknown): void {
