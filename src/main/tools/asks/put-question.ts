@@ -1,17 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import { INTERNAL_ERROR, ProtocolError } from '@modelcontextprotocol/client';
-import { withDefaults } from '../../../shared/asks/form-fields.ts';
+import { formFields, withDefaults } from '../../../shared/asks/form-fields.ts';
 import type { Answer, Question, QuestionOf } from '../../../shared/asks/question.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json.ts';
 import { textOf } from '../../../shared/trace/message.ts';
 import type { EventSink } from '../../agent/ports.ts';
 import { unlessAborted } from '../../children/wait.ts';
+import { secretsInValue } from '../../secrets/find-secrets.ts';
+import { maskEverywhere } from '../../secrets/masker.ts';
 import type { Host, SamplingModel } from './host.ts';
 
 /** The code that MCP gives a sampling request which the user rejects. */
 const USER_REJECTED = -1;
 const AT_LIMIT = /^(length|max_tokens|max_output_tokens)$/;
+/** Narrower than for a variable, since a form also asks for an author, a keyword or a passenger. */
+const SECRET_FIELD =
+  /pass(?:word|phrase|code)|secret|token|(?:api|access|private).?key|credential/i;
 
 export interface Asking {
   host: Host;
@@ -31,6 +36,15 @@ export interface Asking {
 export function declined({ kind }: Question): JsonObject {
   if (kind !== 'sampling') return { action: 'decline' };
   throw new ProtocolError(USER_REJECTED, 'The request to use the model was declined.');
+}
+
+/** MCP forbids a form to ask for a secret, and some do. */
+function secretsInForm(form: JsonObject, content: JsonObject = {}): string[] {
+  return formFields(form).flatMap(({ name, label, schema }) => {
+    const value = content[name];
+    const isSecret = SECRET_FIELD.test(`${name} ${label}`) || schema.format === 'password';
+    return isSecret && typeof value === 'string' ? secretsInValue('secret', value) : [];
+  });
 }
 
 async function answerTo(step: string, question: Question, asking: Asking): Promise<Answer> {
@@ -54,6 +68,7 @@ async function answerTo(step: string, question: Question, asking: Asking): Promi
   lapsed.throwIfAborted();
   const isFilled = action === 'accept' && question.kind === 'form';
   const answer = { action, ...(isFilled && { content: withDefaults(question.schema, content) }) };
+  if (isFilled) maskEverywhere(secretsInForm(question.schema, content));
   sink.record({ type: 'question.answered', step, ...answer, by: 'user' });
   return answer;
 }
