@@ -2,10 +2,10 @@ import { basename, resolve } from 'node:path';
 import { agentSchema, type Agent } from '../../shared/agent/agent.ts';
 import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
+import { MAX_AGENT_FILE_BYTES } from '../../shared/limits.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
-import { decodeText, MEGABYTE, readBytes, writeTextFile } from '../files/text-file.ts';
+import { decodeText, readBytes, writeTextFile } from '../files/text-file.ts';
 
-const MAX_AGENT_FILE_BYTES = 10 * MEGABYTE;
 /** A server's `env` can hold keys. */
 export const AGENT_FILE_MODE = 0o600;
 

@@ -1,10 +1,9 @@
 import { editsSchema, type Edits } from '../../shared/agent/agent.ts';
 import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
+import { MAX_EDITS_FILE_BYTES } from '../../shared/limits.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
-
-const MAX_EDITS_FILE_BYTES = 10 * MEGABYTE;
+import { decodeText, readBytes } from '../files/text-file.ts';
 
 export async function readEditsFile(path: string): Promise<Edits> {
   const text = decodeText(await readBytes(path, MAX_EDITS_FILE_BYTES), path);

@@ -10,6 +10,7 @@ import {
 } from 'jsonc-parser';
 import { InputError } from '../../shared/errors.ts';
 import { isJsonObject } from '../../shared/json.ts';
+import { MAX_JSON_DEPTH } from '../../shared/limits.ts';
 import { modifyKeepingComments } from './keep-comments.ts';
 
 function placeOf(text: string, offset: number): string {
@@ -17,13 +18,15 @@ function placeOf(text: string, offset: number): string {
   return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-function repeatedKey(node: Node): Node | undefined {
+function repeatedKey(node: Node, depth = 0): Node | undefined {
+  const isContainer = node.type === 'object' || node.type === 'array';
+  if (isContainer && depth >= MAX_JSON_DEPTH) throw new RangeError();
   const seen = new Set<unknown>();
   for (const child of node.children ?? []) {
     const key = node.type === 'object' ? child.children?.[0] : undefined;
     if (key && seen.has(key.value)) return key;
     seen.add(key?.value);
-    const nested = repeatedKey(child);
+    const nested = repeatedKey(child, depth + Number(isContainer));
     if (nested) return nested;
   }
   return undefined;
@@ -53,8 +56,8 @@ export function parseJsonText(text: string, name: string): unknown {
   try {
     return parseStrictly(text, name);
   } catch (error) {
-    if (error instanceof RangeError) throw new InputError(`${name} is nested too deeply.`);
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    throw new InputError(`${name} is nested too deeply: the limit is ${MAX_JSON_DEPTH} levels.`);
   }
 }
 

@@ -7,6 +7,7 @@ import { codex } from './formats/codex.ts';
 import { httpExchanges } from './formats/http-exchanges.ts';
 import { jaeger } from './formats/jaeger.ts';
 import { langfuse } from './formats/langfuse.ts';
+import { langGraphUpdates } from './formats/langgraph-updates.ts';
 import { langSmith } from './formats/langsmith.ts';
 import { loopscope } from './formats/loopscope.ts';
 import { otlp } from './formats/otlp.ts';
@@ -27,5 +28,6 @@ export const IMPORT_FORMATS: readonly ImportFormat[] = [
   httpExchanges,
   ...DIALECTS.map((dialect) => conversationFormat(dialect, DIALECTS)),
   bareMessagesFormat(DIALECTS),
+  langGraphUpdates,
   reactText,
 ];

@@ -1,5 +1,6 @@
 import { InputError } from '../../shared/errors.ts';
 import { isJsonObject } from '../../shared/json.ts';
+import { MAX_TOOL_LIST_BYTES } from '../../shared/limits.ts';
 import { checkTool } from '../../shared/lint/check-tool.ts';
 import { WHOLE_LIST, type LintFinding } from '../../shared/lint/finding.ts';
 import { lintChecked } from '../../shared/lint/lint.ts';
@@ -12,9 +13,7 @@ import {
 import { groupByTool, summarise } from '../../shared/lint/summarise.ts';
 import { valueInWords } from '../../shared/lint/wording.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
-
-const MAX_TOOL_FILE_BYTES = 20 * MEGABYTE;
+import { decodeText, readBytes } from '../files/text-file.ts';
 
 const ONE_PAGE_ONLY: LintFinding = {
   tool: WHOLE_LIST,
@@ -44,7 +43,7 @@ function notTools(path: string, cause: string): InputError {
 }
 
 async function readToolList(path: string): Promise<ToolList> {
-  const text = decodeText(await readBytes(path, MAX_TOOL_FILE_BYTES), path);
+  const text = decodeText(await readBytes(path, MAX_TOOL_LIST_BYTES), path);
   const content = parseJsonText(text, path);
   if (Array.isArray(content)) {
     if (content.length === 0 || content.some(looksLikeTool)) return readDefinitions(content);

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { isJsonObject } from '../../shared/json.ts';
+import { MAX_PRICE_FILE_BYTES } from '../../shared/limits.ts';
 import { clip } from '../../shared/text.ts';
 import { ratesSchema, type Override } from '../../shared/tokens/cost.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
-import { decodeText, MEGABYTE, readBytes, writeTextFile } from '../files/text-file.ts';
+import { decodeText, readBytes, writeTextFile } from '../files/text-file.ts';
 
 const ANY_ADDRESS = '*';
 const NEW_FILE = `// US dollars for a million tokens, by address ("${ANY_ADDRESS}" for any) and model.\n{}\n`;
@@ -55,7 +56,9 @@ function overridesIn(value: unknown, path: string): Override[] {
 }
 
 async function readPriceFile(path: string) {
-  const written = existsSync(path) ? decodeText(await readBytes(path, MEGABYTE), path) : '';
+  const written = existsSync(path)
+    ? decodeText(await readBytes(path, MAX_PRICE_FILE_BYTES), path)
+    : '';
   const text = written.trim() === '' ? NEW_FILE : written;
   const value = parseJsonText(text, path);
   return { text, value, overrides: overridesIn(value, path) };

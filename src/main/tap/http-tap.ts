@@ -4,6 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '../../shared/errors.ts';
+import { stringOf } from '../../shared/json.ts';
 import { errorCode } from '../files/text-file.ts';
 import { framedFor, requestHeaders, without, type Header } from '../proxy/headers.ts';
 import { readBody } from '../proxy/read-body.ts';
@@ -58,7 +59,7 @@ function targetOf(upstream: URL, path: string): URL {
 
 /** `Mcp-Name` must agree with the body, and carries a name that is not plain ASCII in base64. */
 function withToolName(headers: Header[], frame: string): Header[] {
-  const name = String(objectAt(messagesIn(frame)[0], 'params').name);
+  const name = stringOf(objectAt(messagesIn(frame)[0], 'params').name);
   const value = /^[!-~]+$/.test(name) ? name : `=?base64?${Buffer.from(name).toString('base64')}?=`;
   return headers.map(([header, old]) => [header, /^mcp-name$/i.test(header) ? value : old]);
 }

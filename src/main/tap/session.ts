@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../shared/json.ts';
+import { stringOf, type JsonObject } from '../../shared/json.ts';
 import { clip } from '../../shared/text.ts';
 import { rpcErrorText } from '../tools/causes.ts';
 import { ServerLog, type LogStream } from '../tools/server-log.ts';
@@ -213,7 +213,7 @@ export class Session {
     this.#listings.settle();
     const serverName = textOrNull(params.name) ?? '';
     const asked = {
-      callId: String(id),
+      callId: stringOf(id),
       name: this.#settings.editor.clientName(serverName),
       argumentsText: argumentsText(),
       tool: this.#listings.offered(serverName, this.#keep()),

@@ -9,7 +9,7 @@ import {
   type PromptList,
   type ResourceList,
 } from '../../shared/catalogue/server-details.ts';
-import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../../shared/json.ts';
 import { formatDuration } from '../../shared/text.ts';
 import { withInput } from './asks/input-rounds.ts';
 import type { ServerRequests } from './asks/server-requests.ts';
@@ -31,7 +31,7 @@ function variablesOf(template: string): string[] {
 function resourcePassage(resource: JsonObject): Passage {
   const heading = [resource.uri, resource.mimeType].filter(Boolean).join(' · ');
   const { content, attachments } = readContent({ type: 'resource', resource });
-  const prefix = `[Resource ${String(resource.uri)}]\n`;
+  const prefix = `[Resource ${stringOf(resource.uri)}]\n`;
   const bare = content.map((part) =>
     part.type === 'text' && part.text.startsWith(prefix)
       ? { ...part, text: part.text.slice(prefix.length) }
@@ -76,7 +76,7 @@ export class Browser {
   async prompt(name: string, args: Record<string, string>): Promise<Passage[]> {
     const messages = await this.#get('prompts/get', { name, arguments: args }, 'messages');
     return messages.map(({ role, content }) => ({
-      heading: String(role),
+      heading: stringOf(role),
       ...readContent(content),
     }));
   }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { isJsonObject, numberOf, stringOf, type JsonObject } from '../../shared/json.ts';
 import type { ToolDefinition } from '../../shared/trace/tool.ts';
 import type { Connection, RequestContext } from './connection.ts';
 
@@ -18,8 +18,8 @@ async function watch(
   onStatus: (text: string) => void,
 ): Promise<void> {
   for (let task: unknown = first; isJsonObject(task);) {
-    onStatus(String(task.statusMessage ?? task.status));
-    const wishedMs = Number(task.pollInterval) || POLL_MS.usual;
+    onStatus(stringOf(task.statusMessage ?? task.status));
+    const wishedMs = numberOf(task.pollInterval) || POLL_MS.usual;
     const waitMs = Math.min(Math.max(wishedMs, POLL_MS.least), POLL_MS.most);
     await sleep(waitMs, undefined, { signal: context.signal });
     task = (await connection.request('tasks/get', { taskId: first.taskId }, context)).result;

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../../shared/json.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { EventSink } from '../agent/ports.ts';
 import { Chatter } from './chatter.ts';
@@ -94,13 +94,13 @@ export class Traffic {
     const [message = {}] = messagesIn(frame);
     let requester: Requester | undefined;
     if (message.method === 'notifications/cancelled') {
-      requester = this.#requesters.get(String(paramsOf(message).requestId));
+      requester = this.#requesters.get(stringOf(paramsOf(message).requestId));
     } else if ('method' in message) {
       requester = sender.getStore();
-      if (requester && 'id' in message) this.#requesters.set(String(message.id), requester);
+      if (requester && 'id' in message) this.#requesters.set(stringOf(message.id), requester);
     } else {
-      const asked = (requester = this.#asked.get(String(message.id)));
-      this.#asked.delete(String(message.id));
+      const asked = (requester = this.#asked.get(stringOf(message.id)));
+      this.#asked.delete(stringOf(message.id));
       if (asked?.isRecorded === false) return;
     }
     this.#record('sent', frame, requester?.step ?? null);
@@ -113,7 +113,8 @@ export class Traffic {
     if (!first) return messages;
     const isRecorded = messages.some(this.#isAwaited) || this.#chatter.add(frame, messages.length);
     const step = this.#stepOf(first);
-    if ('method' in first && 'id' in first) this.#asked.set(String(first.id), { step, isRecorded });
+    if ('method' in first && 'id' in first)
+      this.#asked.set(stringOf(first.id), { step, isRecorded });
     if (isRecorded) this.#record('received', frame, step);
     for (const message of messages) this.#deliver(message, isRecorded);
     return messages;
@@ -155,7 +156,7 @@ export class Traffic {
   }
 
   readonly #isAwaited = (message: JsonObject): boolean =>
-    !('method' in message) && this.#requesters.has(String(message.id));
+    !('method' in message) && this.#requesters.has(stringOf(message.id));
 
   #deliver(message: JsonObject, isRecorded: boolean): void {
     if (!('method' in message)) this.#takeRequester(message.id)?.onResponse?.(message);
@@ -164,19 +165,19 @@ export class Traffic {
   }
 
   #takeRequester(id: unknown): Requester | undefined {
-    const requester = this.#requesters.get(String(id));
-    this.#requesters.delete(String(id));
+    const requester = this.#requesters.get(stringOf(id));
+    this.#requesters.delete(stringOf(id));
     return requester;
   }
 
   #progressRequester(message: JsonObject): Requester | undefined {
     if (message.method !== 'notifications/progress') return undefined;
-    const requester = this.#requesters.get(String(paramsOf(message).progressToken));
+    const requester = this.#requesters.get(stringOf(paramsOf(message).progressToken));
     return requester && this.#active.has(requester) ? requester : undefined;
   }
 
   #stepOf(message: JsonObject): string | null {
-    if (!('method' in message)) return this.#requesters.get(String(message.id))?.step ?? null;
+    if (!('method' in message)) return this.#requesters.get(stringOf(message.id))?.step ?? null;
     if (message.method !== 'notifications/progress') return this.#soleStep();
     return this.#progressRequester(message)?.step ?? null;
   }

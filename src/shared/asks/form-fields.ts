@@ -1,5 +1,5 @@
 import { listOf, propertiesOf } from '../catalogue/schema-shapes.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../json.ts';
 
 export interface FormOption {
   value: unknown;
@@ -24,7 +24,7 @@ const variantsOf = (schema: JsonObject) => listOf(schema.oneOf ?? schema.anyOf).
 function optionsOf(schema: JsonObject): FormOption[] {
   const option = (value: unknown, title: unknown) => ({
     value,
-    label: textOrNothing(title) ?? String(value),
+    label: textOrNothing(title) ?? stringOf(value),
   });
   if (Array.isArray(schema.enum)) {
     return schema.enum.map((value, index) => option(value, listOf(schema.enumNames)[index]));

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.ts';
+import { numberOf, type JsonObject } from '../json.ts';
 import { clip } from '../text.ts';
 import { canonicalJson, isSameJson } from './canonical-json.ts';
 import { valuesOf } from './schema-shapes.ts';
@@ -79,7 +79,7 @@ export function constraintChanges(before: JsonObject, after: JsonObject): Differ
       ? []
       : [{ message: wording(keyword, before[keyword], after[keyword]), breaking }];
   const isTighter = (keyword: string, none: number) => {
-    const [was, is] = [Number(before[keyword] ?? none), Number(after[keyword] ?? none)];
+    const [was, is] = [numberOf(before[keyword] ?? none), numberOf(after[keyword] ?? none)];
     return none === Infinity ? is < was : is > was;
   };
   const isRuled = (keyword: string) =>

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json.ts';
+import { stringOf, type JsonObject } from '../json.ts';
 import { clip } from '../text.ts';
 import { hintsOf, type ToolDefinition } from '../trace/tool.ts';
 import { canonicalJson, isSameJson } from './canonical-json.ts';
@@ -35,7 +35,7 @@ const under = (name: string, changes: readonly Change[]) =>
 function nameOf(shape: JsonObject): string {
   const values = valuesOf(shape);
   if (values) return clip(values.map((value) => JSON.stringify(value)).join(', '), 80);
-  return shape.type === undefined ? 'any value' : String(shape.type);
+  return shape.type === undefined ? 'any value' : stringOf(shape.type);
 }
 
 function takesTypeOf(after: JsonObject, before: JsonObject): boolean {
@@ -51,7 +51,7 @@ function differences(beforeRoot: JsonObject, afterRoot: JsonObject): Change[] {
     const [old, fresh] = [propertiesOf(before), propertiesOf(after)];
     const [wasRequired, required] = [listOf(before.required), listOf(after.required)];
     const names = new Set(
-      [...old.keys(), ...fresh.keys(), ...wasRequired, ...required].map(String),
+      [...old.keys(), ...fresh.keys(), ...wasRequired, ...required].map(stringOf),
     );
     return [...names].flatMap((name) => {
       const [was, is] = [wasRequired.includes(name), required.includes(name)];

@@ -1,4 +1,4 @@
-import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
+import { isJsonObject, jsonOrNothing, numberOf, type JsonObject } from '../json.ts';
 import { clip } from '../text.ts';
 import { placeOfMatch, type Place } from './evidence.ts';
 import { placeInJson } from './json-place.ts';
@@ -57,7 +57,7 @@ function inObject(object: JsonObject, text: string): ErrorAsData | undefined {
   );
   const named =
     entries.find(namesError) ??
-    entries.find(([key, value]) => isBare && key === 'error' && Number(value) >= 400);
+    entries.find(([key, value]) => isBare && key === 'error' && numberOf(value) >= 400);
   const flag = entries.find(flagsFailure);
   const claimsSuccess = entries.some(([key, value]) => SUCCESS_FLAG.test(key) && value === true);
   const found = named ?? flag;

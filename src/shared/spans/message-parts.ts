@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../json.ts';
 import type { Part } from '../trace/message.ts';
 import { contentOf as readBlocks } from '../wire/content.ts';
 import { contentOf } from './tool-values.ts';
@@ -34,7 +34,7 @@ export function resultPartOf(result: JsonObject): Part {
     type: 'result',
     callId: textAt(tool_call_id ?? tool_use_id ?? call_id ?? toolCallId ?? toolUseId ?? id) ?? '',
     content: contentOf(typed ? typed.value : given),
-    isError: isFlagged || String(typed?.type).startsWith('error'),
+    isError: isFlagged || stringOf(typed?.type).startsWith('error'),
   };
 }
 

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../json.ts';
 import { TIMES_UNKNOWN, type Span, type SpanLog } from './span.ts';
 import { objectOr } from '../wire/values.ts';
 import { isLongInteger, listAt, msOfNanos, numberAt, objectsAt, textAt } from './values.ts';
@@ -48,7 +48,7 @@ function valueOf(any: unknown, depth = 0): unknown {
   if (plain !== null) return plain;
   const number = field(any, 'intValue') ?? field(any, 'doubleValue') ?? null;
   if (number !== null) {
-    const digits = String(number);
+    const digits = stringOf(number);
     // What a double would round, or JSON cannot hold, stays text.
     const isExact = !/^-?\d+$/.test(digits) || Number.isSafeInteger(Number(digits));
     return (isExact ? numberAt(digits) : undefined) ?? digits;
@@ -65,7 +65,8 @@ function valueOf(any: unknown, depth = 0): unknown {
 export function attributesOf(pairs: unknown, depth = 0): Map<string, unknown> {
   if (isJsonObject(pairs)) return new Map(Object.entries(pairs));
   const attributes = new Map<string, unknown>();
-  for (const { key, value } of objectsAt(pairs)) attributes.set(String(key), valueOf(value, depth));
+  for (const { key, value } of objectsAt(pairs))
+    attributes.set(stringOf(key), valueOf(value, depth));
   return attributes;
 }
 

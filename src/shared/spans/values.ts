@@ -1,4 +1,4 @@
-import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
+import { isJsonObject, jsonOrNothing, stringOf, type JsonObject } from '../json.ts';
 
 // Producers agree on little, so whatever has the wrong type counts as left out.
 
@@ -29,7 +29,7 @@ export function withoutUndefined<Value extends object>(value: Value): Value {
 
 /** To the microsecond, so that a whole millisecond stays whole. Zero stands for no time. */
 export function msOfNanos(nanos: unknown): number | null {
-  const count = Number(String(nanos));
+  const count = Number(stringOf(nanos));
   return count > 0 && Number.isFinite(count) ? Math.round(count / 1000) / 1000 : null;
 }
 

@@ -1,7 +1,7 @@
 import type { ModelSettings } from '../agent/agent.ts';
 import { fingerprint } from '../findings/fingerprint.ts';
 import type { ModelRequest } from '../formats/format.ts';
-import type { JsonObject } from '../json.ts';
+import { stringOf, type JsonObject } from '../json.ts';
 import type { Message, Part } from '../trace/message.ts';
 import { isMessageItem } from './responses/read-responses.ts';
 import { ITEM_APIS, keptItemsOf, type ItemApi } from './kept-items.ts';
@@ -22,7 +22,7 @@ interface Binding {
 const BINDINGS: Record<ItemApi, Binding> = {
   anthropic: {
     coversPrefix: true,
-    unsigned: (blocks) => blocks.filter(({ type }) => !String(type).endsWith('thinking')),
+    unsigned: (blocks) => blocks.filter(({ type }) => !stringOf(type).endsWith('thinking')),
   },
   responses: {
     coversPrefix: false,
@@ -121,6 +121,8 @@ export function stampReply(reply: Message, request: ModelRequest, model: Reader)
 
 export function hasSignedReasoning(message: Message): boolean {
   return ITEM_APIS.some((api) =>
-    keptItemsOf(message, api).items.some(({ type }) => /thinking$|^reasoning$/.test(String(type))),
+    keptItemsOf(message, api).items.some(({ type }) =>
+      /thinking$|^reasoning$/.test(stringOf(type)),
+    ),
   );
 }

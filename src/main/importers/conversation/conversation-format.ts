@@ -118,6 +118,9 @@ function traceOf(conversation: Conversation): ForeignTrace {
   };
 }
 
+export const traceOfMessages = (dialect: Dialect, items: JsonObject[]): ForeignTrace =>
+  traceOf({ dialect, items, holder: {}, keys: [] });
+
 /** An object with a list of messages under any key, or a response's body. */
 export function conversationFormat(dialect: Dialect, all: readonly Dialect[]): RecordFormat {
   return {
@@ -139,7 +142,7 @@ export function bareMessagesFormat(all: readonly Dialect[]): GroupedFormat<JsonO
     split: (record, { list }) => [[String(list), record]],
     assemble(items) {
       const dialect = all.find((each) => each.claims(items, {}));
-      return dialect ? traceOf({ dialect, items, holder: {}, keys: [] }) : null;
+      return dialect ? traceOfMessages(dialect, items) : null;
     },
   };
 }

@@ -1,11 +1,12 @@
 import type { MessageFacts } from '../../../shared/capture/capture-writer.ts';
 import type { JsonObject } from '../../../shared/json.ts';
-import { msOfDate, numberAt, textAt } from '../../../shared/spans/values.ts';
+import { textAt } from '../../../shared/spans/values.ts';
 import type { Message } from '../../../shared/trace/message.ts';
 import type { OfferedTool } from '../../../shared/trace/tool.ts';
 import { cutOffBy } from '../../../shared/wire/cut-off.ts';
 import { readUsage } from '../../../shared/wire/usage.ts';
 import type { WireApi } from '../../../shared/wire/wire.ts';
+import { timeOf } from '../formats/times.ts';
 
 /** A message, with what its source knew of the call that gave it. */
 export interface Turn {
@@ -26,16 +27,6 @@ export interface Dialect {
   reply?(body: JsonObject): Turn | null;
   /** For a dialect whose tools are not written as the three APIs write them. */
   tools?(holder: JsonObject): OfferedTool[];
-}
-
-/** Later than any count of seconds, and earlier than any of milliseconds. */
-const FIRST_MILLISECONDS = 1e11;
-
-/** An ISO time, or seconds or milliseconds since 1970. */
-export function timeOf(value: unknown): number | null {
-  const count = numberAt(value);
-  if (count === undefined || count <= 0) return msOfDate(value);
-  return count < FIRST_MILLISECONDS ? count * 1000 : count;
 }
 
 /** What a log keeps beside a message's content. */

@@ -1,15 +1,15 @@
 import type { CaptureWriter, MessageFacts } from '../../../shared/capture/capture-writer.ts';
 import { InputError } from '../../../shared/errors.ts';
-import type { JsonObject } from '../../../shared/json.ts';
+import { stringOf, type JsonObject } from '../../../shared/json.ts';
 import { objectsAt, textAt } from '../../../shared/spans/values.ts';
 import { asText, objectOr } from '../../../shared/wire/values.ts';
 import type { CallPart, Message } from '../../../shared/trace/message.ts';
 import { contentOf, resultMessage, spokenMessage } from '../../../shared/wire/content.ts';
 import { readTools } from '../../../shared/wire/read-tools.ts';
 import { readUsage } from '../../../shared/wire/usage.ts';
-import { timeOf } from '../conversation/dialect.ts';
 import { describeRest } from '../describe-rest.ts';
 import type { RecordFormat } from '../format.ts';
+import { timeOf } from './times.ts';
 
 const VERSION = /^ATIF-v(\d+)/i;
 
@@ -106,7 +106,7 @@ export const atif: RecordFormat = {
   name: 'ATIF',
   recognises: (record) => VERSION.test(textAt(record.schema_version) ?? ''),
   read(record) {
-    const version = String(record.schema_version);
+    const version = stringOf(record.schema_version);
     if (VERSION.exec(version)?.[1] !== '1') {
       throw new InputError(`${version} is not a version that Loopscope knows. It reads ATIF-v1.x`);
     }

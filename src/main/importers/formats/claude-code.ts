@@ -1,9 +1,9 @@
-import type { JsonObject } from '../../../shared/json.ts';
+import { stringOf, type JsonObject } from '../../../shared/json.ts';
 import { textAt } from '../../../shared/spans/values.ts';
 import { objectOr } from '../../../shared/wire/values.ts';
-import { timeOf } from '../conversation/dialect.ts';
 import type { GroupedFormat } from '../format.ts';
 import { ClaudeSession, type Entry } from './claude-code-session.ts';
+import { reportUnreadTimes, timeOf } from './times.ts';
 
 const MESSAGE_TYPE = /^(?:user|assistant)$/;
 const WITHOUT_SESSION = /^(?:summary|file-history-snapshot)$/;
@@ -53,11 +53,13 @@ export const claudeCode: GroupedFormat<Piece> = {
           (MESSAGE_TYPE.test(textAt(record.type) ?? '') && 'message' in record) ||
           (OPENING.test(textAt(record.type) ?? '') && !('data' in record))),
   alsoOwns: (record) => textAt(record.type) !== undefined && sessionOf(record) !== undefined,
-  *split(record, { memory }) {
+  *split(record, place) {
+    const { memory } = place;
+    reportUnreadTimes(place, record, 'timestamp');
     const [session, uuid] = [sessionOf(record), textAt(record.uuid)];
     // A summary comes first, and names the line that it sums up to, often one of another file.
     const summary = textAt(record.summary);
-    if (summary) memory.set(`summary ${String(record.leafUuid)}`, summary);
+    if (summary) memory.set(`summary ${stringOf(record.leafUuid)}`, summary);
     if (!session) return;
     // A resumed session gets a new id, and goes on from the old one's last line.
     const goesOn =

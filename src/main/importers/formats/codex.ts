@@ -1,13 +1,13 @@
 import type { CaptureWriter, MessageFacts } from '../../../shared/capture/capture-writer.ts';
-import { jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
+import { jsonOrNothing, stringOf, type JsonObject } from '../../../shared/json.ts';
 import { listAt, textAt } from '../../../shared/spans/values.ts';
 import { objectOr } from '../../../shared/wire/values.ts';
 import { textMessage, textOf } from '../../../shared/trace/message.ts';
 import { readUsage } from '../../../shared/wire/usage.ts';
 import { readMessages } from '../../../shared/wire/wire.ts';
-import { timeOf } from '../conversation/dialect.ts';
 import { describeRest } from '../describe-rest.ts';
 import type { GroupedFormat } from '../format.ts';
+import { reportUnreadTimes, timeOf } from './times.ts';
 
 /** What Codex itself puts in the history under the user's role. */
 const INJECTED = /^\s*(?:<([a-z_ ]+)>[^]*<\/\1>\s*$|# AGENTS\.md instructions)/;
@@ -125,7 +125,9 @@ export const codex: GroupedFormat<Line> = {
   recognises: (record) =>
     isEarlyFrame(record) || ('payload' in record && LINE_TYPE.test(textAt(record.type) ?? '')),
   alsoOwns: (record) => 'payload' in record && 'timestamp' in record,
-  split(record, { memory }) {
+  split(record, place) {
+    const { memory } = place;
+    reportUnreadTimes(place, record, 'timestamp');
     if (isEarlyFrame(record)) return [];
     const { type } = record;
     const payload = objectOr(record.payload);
@@ -133,7 +135,7 @@ export const codex: GroupedFormat<Line> = {
     if (type === 'session_meta' && memory.get('last') !== type) {
       memory.set('session', textAt(payload.id) ?? '');
     }
-    memory.set('last', String(type));
+    memory.set('last', stringOf(type));
     return [[memory.get('session') ?? '', { type, at: timeOf(record.timestamp), payload }]];
   },
   assemble: (lines) => ({

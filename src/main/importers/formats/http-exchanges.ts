@@ -6,11 +6,11 @@ import { asText, objectOr } from '../../../shared/wire/values.ts';
 import type { Message } from '../../../shared/trace/message.ts';
 import { serverWords } from '../../models/http/failure.ts';
 import { findConversation, requestOf } from '../conversation/conversation-format.ts';
-import { timeOf } from '../conversation/dialect.ts';
 import { DIALECTS } from '../conversation/dialects.ts';
 import { streamedReply, streamEvents } from '../conversation/streamed-body.ts';
 import type { GroupedFormat } from '../format.ts';
 import { parseExactly } from '../reading/exact-json.ts';
+import { timeOf } from './times.ts';
 
 const API_PATHS = { chat: '/completions', responses: '/responses', anthropic: '/messages' };
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../shared/json.ts';
+import { numberOf, stringOf, type JsonObject } from '../../../shared/json.ts';
 import { asText, objectOr } from '../../../shared/wire/values.ts';
 import { attributesOf, idOf } from '../../../shared/spans/otlp-request.ts';
 import type { Span } from '../../../shared/spans/span.ts';
@@ -11,7 +11,7 @@ function spanOf(span: JsonObject): Span {
   const process = objectOr(span.process);
   const parent = objectsAt(span.references).find(({ traceID }) => traceID === span.traceID);
   const [start = 0, duration = 0] = [numberAt(span.startTime), numberAt(span.duration)];
-  const hasFailed = String(attributes.get('error')) === 'true';
+  const hasFailed = stringOf(attributes.get('error')) === 'true';
   return {
     traceId: idOf(span.traceID),
     id: idOf(span.spanID),
@@ -25,7 +25,7 @@ function spanOf(span: JsonObject): Span {
       const said = attributesOf(fields);
       return {
         name: asText(said.get('event')),
-        at: Number(timestamp) / 1000 || null,
+        at: numberOf(timestamp) / 1000 || null,
         attributes: said,
       };
     }),

@@ -1,10 +1,11 @@
-import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, numberOf, type JsonObject } from '../../../shared/json.ts';
 import { asText, objectOr } from '../../../shared/wire/values.ts';
 import { MessageReader } from '../../../shared/spans/message-reader.ts';
 import { callsOf, type Span } from '../../../shared/spans/span.ts';
-import { decoded, listAt, msOfDate, objectsAt, textAt } from '../../../shared/spans/values.ts';
+import { decoded, listAt, objectsAt, textAt } from '../../../shared/spans/values.ts';
 import type { GroupedFormat } from '../format.ts';
 import { attributesFrom, mergedById, prefixed, traceOfSpans } from './span-trace.ts';
+import { reportUnreadTimes, timeOf } from './times.ts';
 
 const OBSERVATION_TYPE =
   /^(span|generation|event|agent|tool|chain|retriever|evaluator|embedding|guardrail)$/i;
@@ -62,13 +63,13 @@ const picked = (fields: JsonObject, names: readonly string[]) =>
 function usageOf({ usageDetails, usage, promptTokens, completionTokens }: JsonObject): unknown {
   const older = { input: promptTokens, output: completionTokens };
   const counts = [usageDetails, usage, older].map((each) => objectOr(decoded(each)));
-  return counts.find((each) => Object.values(each).some((count) => Number(count) > 0));
+  return counts.find((each) => Object.values(each).some((count) => numberOf(count) > 0));
 }
 
 function spanOf(row: JsonObject, trace: JsonObject, type: string): Span {
   // What came over OpenTelemetry has kept its attributes.
   const { attributes, resourceAttributes, scope, ...metadata } = objectOr(decoded(row.metadata));
-  const startedAt = msOfDate(row.startTime);
+  const startedAt = timeOf(row.startTime);
   const about = attributesFrom(prefixed('langfuse.trace.', picked(trace, TRACE_FIELDS)));
   return {
     traceId: asText(row.traceId),
@@ -76,7 +77,7 @@ function spanOf(row: JsonObject, trace: JsonObject, type: string): Span {
     parentId: textAt(row.parentObservationId) ?? null,
     name: asText(row.name),
     startedAt,
-    endedAt: msOfDate(row.endTime) ?? startedAt,
+    endedAt: timeOf(row.endTime) ?? startedAt,
     error: row.level === 'ERROR' ? asText(row.statusMessage) : null,
     attributes: attributesFrom({
       ...objectOr(decoded(attributes)),
@@ -116,8 +117,12 @@ function untypedTools(rows: readonly JsonObject[]): Set<string> {
 export const langfuse: GroupedFormat<Row> = {
   name: 'Langfuse export',
   recognises: (record) => rowsIn(record).length > 0,
-  split: (record) =>
-    rowsIn(record).map((row) => [asText(row.isTrace ? row.fields.id : row.fields.traceId), row]),
+  *split(record, place) {
+    for (const row of rowsIn(record)) {
+      reportUnreadTimes(place, row.fields, 'startTime', 'endTime');
+      yield [asText(row.isTrace ? row.fields.id : row.fields.traceId), row];
+    }
+  },
   assemble(pieces) {
     const merged = (ofTrace: boolean) =>
       mergedById(pieces.filter(({ isTrace }) => isTrace === ofTrace).map(({ fields }) => fields));

@@ -1,9 +1,10 @@
 import type { JsonObject } from '../../../shared/json.ts';
 import { asText, objectOr } from '../../../shared/wire/values.ts';
 import type { Span } from '../../../shared/spans/span.ts';
-import { decoded, listAt, msOfDate, objectsAt, textAt } from '../../../shared/spans/values.ts';
+import { decoded, listAt, objectsAt, textAt } from '../../../shared/spans/values.ts';
 import type { GroupedFormat } from '../format.ts';
 import { attributesFrom, mergedById, prefixed, traceOfSpans } from './span-trace.ts';
+import { reportUnreadTimes, timeOf } from './times.ts';
 
 const OWN_FIELDS =
   /^(id|name|operation|trace_id|run_type|(start|end)_time|error|extra|dotted_order|(parent|child|direct_child)_run(s|_ids?))$/;
@@ -23,8 +24,6 @@ function traceOf(run: JsonObject): string {
     run.trace_id ?? ordered ?? listAt(run.parent_run_ids)[0] ?? (isWholeTree ? run.id : ''),
   );
 }
-
-const timeOf = (time: unknown) => (typeof time === 'number' ? time : msOfDate(time));
 
 function spanOf(run: JsonObject, traceId: string): Span {
   const { metadata, invocation_params: given, runtime, ...extra } = objectOr(decoded(run.extra));
@@ -61,7 +60,12 @@ export const langSmith: GroupedFormat<JsonObject> = {
     'run_type' in record ||
     ('id' in record && ('dotted_order' in record || record.operation === 'patch')),
   batchKeys: ['runs'],
-  split: (record) => Array.from(runsIn(record), (run) => [traceOf(record), run] as const),
+  *split(record, place) {
+    for (const run of runsIn(record)) {
+      reportUnreadTimes(place, run, 'start_time', 'end_time');
+      yield [traceOf(record), run];
+    }
+  },
   assemble(pieces, key) {
     const posts = pieces.filter((run) => 'run_type' in run);
     const posted = new Map(posts.map((run) => [run.id, objectOr(decoded(run.extra))]));

@@ -2,7 +2,8 @@ import type { JsonObject } from '../../../shared/json.ts';
 import { objectsAt, textAt } from '../../../shared/spans/values.ts';
 import { objectOr } from '../../../shared/wire/values.ts';
 import { readMessages, readReply } from '../../../shared/wire/wire.ts';
-import { timeOf, type Dialect } from '../conversation/dialect.ts';
+import { type Dialect } from '../conversation/dialect.ts';
+import { timeOf } from './times.ts';
 
 const ITEM_TYPE =
   /^(?:reasoning|item_reference|mcp_\w+|(?:function|custom_tool|(?:web|file|tool)_search|computer|(?:local_)?shell|apply_patch|code_interpreter|image_generation)_call(?:_output|_result)?)$/;

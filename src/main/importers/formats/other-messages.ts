@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../shared/json.ts';
+import { numberOf, type JsonObject } from '../../../shared/json.ts';
 import { MessageReader } from '../../../shared/spans/message-reader.ts';
 import { readMessage } from '../../../shared/spans/read-message.ts';
 import { objectsAt, textAt } from '../../../shared/spans/values.ts';
@@ -14,10 +14,10 @@ const hasOwnCalls = ({ content }: JsonObject) =>
 
 function usageOf({ usageMetadata }: JsonObject) {
   const counts = objectOr(usageMetadata);
-  const thoughts = Number(counts.thoughtsTokenCount ?? 0);
+  const thoughts = numberOf(counts.thoughtsTokenCount ?? 0);
   return readUsage({
     input_tokens: counts.promptTokenCount,
-    output_tokens: Number(counts.candidatesTokenCount ?? 0) + thoughts,
+    output_tokens: numberOf(counts.candidatesTokenCount ?? 0) + thoughts,
     input_tokens_details: { cached_tokens: counts.cachedContentTokenCount },
     output_tokens_details: { reasoning_tokens: counts.thoughtsTokenCount },
   });

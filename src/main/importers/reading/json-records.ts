@@ -1,3 +1,4 @@
+import { MAX_JSON_DEPTH } from '../../../shared/limits.ts';
 import { JsonFault, parseRecord } from './exact-json.ts';
 import { NOT_TEXT } from './text-chunks.ts';
 
@@ -19,7 +20,6 @@ interface Container {
   isBatch: boolean;
 }
 
-const MAX_DEPTH = 500;
 const KEY_WINDOW = 80;
 const BETWEEN_RECORDS = /[^ \t,\uFEFF\u00A0]/g;
 const STRUCTURE = /["{}[\]\n/#]/g;
@@ -170,7 +170,7 @@ class RecordScanner {
       if (found === '"' && !this.#skipString()) throw fault('not valid JSON (a text is cut off)');
       if (found === '/' || found === '#') this.#skipComment(found);
       if (found === '{' || found === '[') open.push(this.#open(found, outer));
-      if (open.length > MAX_DEPTH) throw fault(`nested more than ${MAX_DEPTH} deep`);
+      if (open.length > MAX_JSON_DEPTH) throw fault(`nested more than ${MAX_JSON_DEPTH} deep`);
       if (found === '\n' && this.#peek() === '{' && !/[[,:]\s*$|^\s*$/.test(this.#justRead())) {
         throw new JsonFault('not valid JSON (it is cut off)', 0);
       }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/errors.ts';
-import { isJsonObject, jsonOrNothing } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, numberOf } from '../../../shared/json.ts';
 import { clip } from '../../../shared/text.ts';
 import { causeOf } from './advice.ts';
 
@@ -84,7 +84,7 @@ export function statusFailure({ status, headers }: Response, body: string): Atte
 /** An error that came inside a response with a good status. */
 export function embeddedFailure(error: unknown): AttemptFailure {
   const { code, status, type } = isJsonObject(error) ? error : {};
-  const given = [code, status].map(Number).find((number) => number >= 400 && number < 600);
+  const given = [code, status].map(numberOf).find((number) => number >= 400 && number < 600);
   const retryable = given === undefined ? type !== 'invalid_request_error' : isPassing(given);
   const { isLasting, advice } = causeOf(given, JSON.stringify(error)) ?? {};
   const words = clip(wordsIn(error) || JSON.stringify(error), WORDS_LENGTH);

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ProtocolError } from '@modelcontextprotocol/client';
 import { listOf } from '../../../shared/catalogue/schema-shapes.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../../../shared/json.ts';
 import type { RequestContext } from '../connection.ts';
 import { MAX_INPUT_ROUNDS } from '../limits.ts';
 import type { ServerRequests } from './server-requests.ts';
@@ -50,7 +50,7 @@ export async function withInput(
   const ask: Ask = (method, params) =>
     requests
       .answer({
-        method: String(method),
+        method: stringOf(method),
         params: isJsonObject(params) ? params : {},
         step,
         withdrawn: signal,

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../../json.ts';
 import type { Attributes, SpanKind } from '../span.ts';
 import { objectOr } from '../../wire/values.ts';
 
@@ -38,7 +38,7 @@ export interface Convention {
 export function kindsBy(key: string, kinds: Record<string, SpanKind>) {
   const byWord = new Map(Object.entries(kinds));
   return (attributes: Attributes): SpanKind | undefined =>
-    byWord.get(String(attributes.get(key)).toLowerCase().replaceAll('"', ''));
+    byWord.get(stringOf(attributes.get(key)).toLowerCase().replaceAll('"', ''));
 }
 
 /** A fact that is part of an attribute, which is kept for its other parts. */

@@ -1,5 +1,5 @@
 import type { ModelReply } from '../../formats/format.ts';
-import { isJsonObject, type JsonObject } from '../../json.ts';
+import { isJsonObject, numberOf, type JsonObject } from '../../json.ts';
 import type { OnDelta, ReplyReader } from '../reply-reader.ts';
 import { asText, objectOr, objectsIn, stringOr } from '../values.ts';
 import { partsOfItem, readResponsesReply } from './read-responses.ts';
@@ -122,7 +122,7 @@ export class ResponseAccumulator implements ReplyReader {
       return;
     }
     const pieces = objectsIn(item[field]);
-    const at = Math.min(Number(event.summary_index ?? event.content_index) || 0, pieces.length);
+    const at = Math.min(numberOf(event.summary_index ?? event.content_index) || 0, pieces.length);
     pieces[at] = { type: piece, text: stringOr(pieces[at]?.text) + delta };
     item[field] = pieces;
   }
