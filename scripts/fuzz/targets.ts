@@ -73,10 +73,16 @@ const bodyReader = (api: WireApi) => async (bytes: Buffer, dice: Dice) => {
   followReply(reply, 'tools', dice);
 };
 
-const memorySaver: Pick<TraceSaver, 'has' | 'save' | 'saveFile'> = {
+function kept({ id }: { id: string }, events: Iterable<TraceEvent>) {
+  follow(events);
+  return { id, isNew: true };
+}
+
+const memorySaver: Pick<TraceSaver, 'has' | 'save' | 'saveSome' | 'saveFile'> = {
+  saveSome: (traces) => traces.map(({ heading, events }) => kept(heading, events)),
   has: () => false,
-  save: ({ id }, events) => (follow(events), { id, isNew: true }),
-  saveFile: ({ trace, events }) => (follow(events), { id: trace.id, isNew: true }),
+  save: kept,
+  saveFile: ({ trace, events }) => kept(trace, events),
 };
 
 function importBytes(bytes: Buffer, dice: Dice, saver = memorySaver as TraceSaver) {

@@ -30,3 +30,6 @@ export function stringOf(value: unknown): string {
 /** As `Number`, which throws for the same. */
 export const numberOf = (value: unknown): number =>
   Number(typeof value === 'object' && value !== null ? stringOf(value) : value);
+
+/** JSON can hold 1e999, which is read as infinity. */
+export const isFiniteNumber = (value: unknown): value is number => Number.isFinite(value);

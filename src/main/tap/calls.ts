@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { canonicalJson } from '../../shared/catalogue/canonical-json.ts';
 import { FORMATS } from '../../shared/formats/registry.ts';
-import { isJsonObject, type JsonObject } from '../../shared/json.ts';
+import { isFiniteNumber, isJsonObject, type JsonObject } from '../../shared/json.ts';
 import type { EventDraft, ToolFailure } from '../../shared/trace/event.ts';
 import type { ToolResult } from '../../shared/trace/tool.ts';
 import { validateArguments } from '../agent/validate-arguments.ts';
@@ -68,8 +68,8 @@ export class Calls {
   }
 
   progress(step: string, { progress, total, message }: JsonObject): void {
-    if (!this.#open.has(step) || typeof progress !== 'number') return;
-    const known = { total: typeof total === 'number' ? total : null, text: textOrNull(message) };
+    if (!this.#open.has(step) || !isFiniteNumber(progress)) return;
+    const known = { total: isFiniteNumber(total) ? total : null, text: textOrNull(message) };
     this.#trace.record({ type: 'tool.progress', step, progress, ...known });
   }
 

@@ -1,5 +1,5 @@
 import { SdkHttpError } from '@modelcontextprotocol/client';
-import type { JsonObject } from '../../shared/json.ts';
+import { isFiniteNumber, type JsonObject } from '../../shared/json.ts';
 import type { ServerTool, ToolResult } from '../../shared/trace/tool.ts';
 import { ToolCallLost, type StepContext } from '../agent/ports.ts';
 import { InputRefused, withInput } from './asks/input-rounds.ts';
@@ -18,14 +18,14 @@ interface CallContext extends StepContext {
 function progressListeners({ step, sink, signal }: StepContext, timers: CallTimers) {
   const statuses: string[] = [];
   const onProgress = ({ progress, total, message }: JsonObject, isRecorded = true) => {
-    if (typeof progress !== 'number' || signal.aborted) return;
+    if (!isFiniteNumber(progress) || signal.aborted) return;
     timers.restart();
     if (!isRecorded) return;
     sink.record({
       type: 'tool.progress',
       step,
       progress,
-      total: typeof total === 'number' ? total : null,
+      total: isFiniteNumber(total) ? total : null,
       text: typeof message === 'string' ? message : null,
     });
   };

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, stringOf, type JsonObject } from '../json.ts';
 import { LIST_FIELDS, OBJECT_FIELDS, STRING_REF } from './packing.ts';
 
 /** Returns the JSON text, or throws if there is none. */
@@ -86,7 +86,7 @@ export class Unpacker {
   }
 
   #get(ref: unknown): string {
-    const content = this.#getContent(String(ref));
+    const content = this.#getContent(stringOf(ref));
     this.#count(content.length);
     return content;
   }
@@ -118,13 +118,13 @@ export class Unpacker {
     const unread = new Map<string, Unpacked>();
     let last: Link | undefined;
     for (let next = head; next !== null;) {
-      const ref = String(next);
+      const ref = stringOf(next);
       last = chains.links.get(ref);
       if (last) break;
       const before = this.#eventLength;
       const link: unknown = unread.has(ref) ? null : JSON.parse(this.#get(ref));
       if (!Array.isArray(link)) throw new Error('a list is broken');
-      const { value } = this.#item(String(link[1]), chains);
+      const { value } = this.#item(stringOf(link[1]), chains);
       unread.set(ref, { value, length: this.#eventLength - before });
       next = link[0];
     }
