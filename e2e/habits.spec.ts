@@ -13,6 +13,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
   const { keyboard } = page;
   const palette = page.getByRole('dialog', { name: 'Command palette' });
   const clipboard = () => page.evaluate<string>('navigator.clipboard.readText()');
+  const sidebarWidth = async () => (await app.sidebar.boundingBox())?.width;
   const heading = app.main.getByRole('heading', { level: 1 });
   async function choose(search: string, first: string | RegExp = search) {
     await keyboard.press('ControlOrMeta+Shift+P');
@@ -34,7 +35,10 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await expect(page.getByRole('tab', { name: 'Conversation', selected: true })).toBeVisible();
     await app.sidebar.getByRole('button', { name: 'Back' }).click();
     await expect(page.getByRole('form', { name: 'New run' })).toBeVisible();
+    await page.getByRole('separator', { name: 'Resize the sidebar' }).press('ArrowRight');
+    await expect.poll(sidebarWidth).toBeGreaterThan(320);
     await page.reload();
+    await expect.poll(sidebarWidth).toBeGreaterThan(320);
     await expect(app.sidebar.getByRole('button', { name: 'Back' })).toBeDisabled();
     await expect(app.sidebar.getByRole('button', { name: 'Forward' })).toBeEnabled();
     await app.main.dispatchEvent('mouseup', { button: 4 });
@@ -68,7 +72,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
   });
 
   await test.step('one value of a tree is copied', async () => {
-    await new Timeline(page).row(/^get_weather/).click();
+    await new Timeline(page).row(/^Tool call: get_weather/).click();
     await inspector.section('What it sent').getByTitle('Copy city').press('Enter');
     await expect.poll(clipboard).toBe('Paris');
     await choose("Copy the trace's id");

@@ -1,5 +1,6 @@
 import { proxySettingsSchema, type ProxySettings } from '../../shared/proxy/settings.ts';
 import type { Database } from './database.ts';
+import { TRACE_NOT_SET_ASIDE } from './set-aside-ids.ts';
 import { findTrace, requireTrace, summaryOf } from './traces.ts';
 
 export interface Link {
@@ -34,7 +35,8 @@ export function proxyOperations(db: Database) {
     findLink: ({ key, orTaken = false, since = 0 }: LinkQuery) =>
       db.get<Link>(
         `SELECT traces.id AS traceId, step FROM proxy_links JOIN traces ON traces.key = trace
-         WHERE proxy_links.key = ? AND taken <= ? AND at >= ? ORDER BY taken, at DESC LIMIT 1`,
+         WHERE proxy_links.key = ? AND taken <= ? AND at >= ? AND ${TRACE_NOT_SET_ASIDE}
+         ORDER BY taken, at DESC LIMIT 1`,
         key,
         Number(orTaken),
         since,
@@ -51,7 +53,8 @@ export function proxyOperations(db: Database) {
       db.read(() =>
         db
           .all<{ id: string }>(
-            `SELECT id, max(key) AS latest FROM traces WHERE source NOT IN ('run', 'sample')
+            `SELECT id, max(key) AS latest FROM traces
+             WHERE source NOT IN ('run', 'sample') AND ${TRACE_NOT_SET_ASIDE}
              GROUP BY source, iif(source = 'proxy', totals ->> '$.capture.origin', '')
              ORDER BY latest DESC LIMIT 200`,
           )

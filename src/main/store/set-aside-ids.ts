@@ -9,3 +9,5 @@ export const NOT_SET_ASIDE = `NOT (${SET_ASIDE})`;
 
 /** An import that is still being written is out of sight in the same way. It has an owner. */
 export const DRAFT_PREFIX = `${SET_ASIDE_PREFIX}draft-`;
+/** For a join in which `id` alone would be ambiguous. */
+export const TRACE_NOT_SET_ASIDE = `traces.id NOT GLOB '${SET_ASIDE_PREFIX}*'`;

@@ -4,8 +4,16 @@ import type { TraceEvent } from '../../shared/trace/event.ts';
 import { replaceEvents } from './captured.ts';
 import type { Database } from './database.ts';
 import { appendEvents } from './event-log.ts';
+import { SET_ASIDE_PREFIX } from './set-aside-ids.ts';
 import { SpanShelf } from './span-shelf.ts';
-import { findTrace, insertTrace, renameTrace, requireTrace, totalsOf } from './traces.ts';
+import {
+  deleteTrace,
+  findTrace,
+  insertTrace,
+  renameTrace,
+  requireTrace,
+  totalsOf,
+} from './traces.ts';
 import { newTraceId } from './transfer.ts';
 
 export interface DerivedTrace {
@@ -39,13 +47,21 @@ function insertSpanTrace(db: Database, otelId: string, title: string): number {
   return key;
 }
 
+/** New spans would be erased with a deleted trace that awaits an undo, so it goes now. */
+function keptTraceKey(db: Database, otelId: string): number | undefined {
+  const row = findSpanTrace(db, otelId);
+  if (!row?.id.startsWith(SET_ASIDE_PREFIX)) return row?.key;
+  deleteTrace(db, requireTrace(db, row.id));
+  return undefined;
+}
+
 /** Call it inside a transaction. Gives null when every record was there already. */
 export function addRecords(
   db: Database,
   otelId: string,
   records: readonly TraceRecord[],
 ): SpanShelf | null {
-  const key = findSpanTrace(db, otelId)?.key ?? insertSpanTrace(db, otelId, records[0]?.name ?? '');
+  const key = keptTraceKey(db, otelId) ?? insertSpanTrace(db, otelId, records[0]?.name ?? '');
   const shelf = new SpanShelf(db, key);
   if (!shelf.add(records)) return null;
   db.run('UPDATE span_traces SET stale = 1 WHERE trace = ?', key);

@@ -3,6 +3,7 @@ import { canonicalJson } from '../../shared/catalogue/canonical-json.ts';
 import type { EventOf } from '../../shared/trace/event.ts';
 import type { Database } from './database.ts';
 import { findStep } from './ledger.ts';
+import { TRACE_NOT_SET_ASIDE } from './set-aside-ids.ts';
 
 /** A call can wait this long, as for a person's approval, between the model and the server. */
 const MAX_WAIT_MS = 30 * 60_000;
@@ -49,6 +50,7 @@ export function findPartner(db: Database, call: WitnessedCall): WitnessedCall | 
      FROM witnessed_calls JOIN traces ON key = trace
      WHERE witnessed_calls.source = :other AND arguments_hash = :argumentsHash
        AND at BETWEEN :at - ${MAX_WAIT_MS} AND :at + ${MAX_WAIT_MS} AND joined_step IS NULL
+       AND ${TRACE_NOT_SET_ASIDE}
      ORDER BY abs(at - :at), witnessed_calls.rowid`,
     {
       other: call.source === 'tap' ? 'proxy' : 'tap',

@@ -18,8 +18,11 @@ export function undoHandlers(
   const list = new UndoList(onFault);
   onClose(() => list.close());
 
-  const erase = (table: Shelved, id: string) =>
-    table === 'traces' ? store.delete(id) : store.deleteExperiment(id);
+  async function erase(table: Shelved, id: string): Promise<void> {
+    // Another process, or a late span, can have done it.
+    if (!(await store.setAsideIds(table)).includes(id)) return;
+    await (table === 'traces' ? store.delete(id) : store.deleteExperiment(id));
+  }
 
   async function eraseWhatAKilledCoreLeft(table: Shelved): Promise<void> {
     for (const id of await store.setAsideIds(table)) await erase(table, id);

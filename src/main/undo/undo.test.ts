@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { UNDO_WINDOW_MS, type Deletable } from '../../shared/api/undo-calls.ts';
+import { span, TRACE_ID, tracesRequest } from '../../shared/spans/testing/spans.ts';
 import { exchange } from '../../shared/trace/testing/events.ts';
 import { callCore } from '../cli/call-core.ts';
 import { startCore } from '../server/start.ts';
@@ -45,6 +46,30 @@ test('a deleted trace is gone at once, comes back whole, and is erased if it is 
   expect(await store.get(id)).toMatchObject({ title: 'keptgone' });
   expect(await store.setAsideIds('traces')).toEqual([]);
   expect(bytesUnder(home).includes('xqzj')).toBe(false);
+});
+
+test('what arrives for a deleted trace is not erased with it', async () => {
+  const home = scratchFolder();
+  const store = await scratchStore(home);
+  const { core, remove } = await openCore(home);
+  const send = () =>
+    fetch(`${core.origin}/v1/traces`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(tracesRequest([span([1, 0], 'root', [0, 10])])),
+    });
+  const id = await record(store, exchange('Rain?', 'Yes.'), 'Proxied');
+  await store.addLinks({ traceId: id, step: 'm1' }, ['history'], 1);
+  await remove({ kind: 'trace', id });
+  expect(await store.findLink({ key: 'history' })).toBeUndefined();
+
+  await send();
+  await expect.poll(async () => (await store.find(TRACE_ID))?.status).toBe('ok');
+  const undo = await remove({ kind: 'trace', id: TRACE_ID });
+  await send();
+  await expect(undo()).rejects.toThrow('for good');
+  await core.close();
+  expect(await store.find(TRACE_ID)).not.toBeNull();
 });
 
 test('an agent, a suite and a case come back byte for byte, and replace nothing', async () => {

@@ -49,7 +49,9 @@ function useTraceEntries(search: string): { traces: Entry[]; isSearching: boolea
   const traces = data.map((trace) => ({
     key: `trace ${trace.id}`,
     title: trace.title,
-    detail: shortTime(trace),
+    detail: [...(trace.tags ?? []), trace.fork && 'Fork', shortTime(trace)]
+      .filter(Boolean)
+      .join(' · '),
     icon: ListTree,
     run: () => openListing(trace),
   }));

@@ -6,6 +6,7 @@ import type {
   ToolVersion,
 } from '../../../shared/catalogue/entries.ts';
 import type { Database } from '../database.ts';
+import { TRACE_NOT_SET_ASIDE } from '../set-aside-ids.ts';
 import { serverVersionOf, versionsOf } from './versions.ts';
 
 const TRACES_FOR_A_VERSION = 100;
@@ -17,7 +18,7 @@ function tracesOf(db: Database, version: number): Pick<ToolVersion, 'traces' | '
     `SELECT traces.id AS traceId, title, step, count(*) OVER () AS total FROM (
        SELECT trace, step, at, min(key) FROM tool_set_members JOIN tool_sightings USING (tool_set)
        WHERE version = ? AND kind != 'listed' GROUP BY trace
-     ) JOIN traces ON traces.key = trace ORDER BY at DESC LIMIT ?`,
+     ) JOIN traces ON traces.key = trace AND ${TRACE_NOT_SET_ASIDE} ORDER BY at DESC LIMIT ?`,
     version,
     TRACES_FOR_A_VERSION,
   );
@@ -49,7 +50,7 @@ export function listCalls(
     `SELECT traces.id AS traceId, title, step, summary, tool_versions.id AS version, at,
        by_hand AS byHand, result_bytes AS resultBytes
      FROM tool_calls
-     JOIN traces ON traces.key = tool_calls.trace
+     JOIN traces ON traces.key = tool_calls.trace AND ${TRACE_NOT_SET_ASIDE}
      JOIN steps ON steps.trace = tool_calls.trace AND steps.id = step
      JOIN tool_versions ON tool_versions.key = version
      WHERE tool_calls.tool = ? ${failedOnly ? "AND status = 'error'" : ''}
@@ -74,7 +75,7 @@ function offersIn(db: Database, trace: number, tool: number): ToolOffer[] {
      CROSS JOIN tool_set_members USING (tool_set)
      CROSS JOIN traces
      WHERE trace = :trace AND kind = 'offered' AND tool = :tool AND version = tool_versions.key
-       AND traces.key = :trace
+       AND traces.key = :trace AND ${TRACE_NOT_SET_ASIDE}
      ORDER BY number LIMIT :limit`,
     { trace, tool, limit: OFFERS.callsInATrace },
   );
