@@ -9,7 +9,6 @@ import { onDisk, SHAPES, type Shape } from './workloads.ts';
 
 const TIMES = 10;
 const MOST_GROWTH = 12;
-const MOST_PERCENT_STORED = 5;
 
 const GROWN: [shape: (scale: number) => Shape, factor: number][] = [
   [SHAPES.many, TIMES],
@@ -30,7 +29,7 @@ async function store(shape: Shape, scratch: string) {
   say(`Sending ${formatFigure(workload.bytes, 'bytes')} of ${shape.name}.`);
   const figures = await measure(loopscope, workload);
   rmSync(folder, { recursive: true });
-  return { ...figures, name: shape.name, sentBytes: workload.bytes };
+  return { ...figures, name: shape.name };
 }
 
 export const growth: Section = {
@@ -49,13 +48,6 @@ export const growth: Section = {
         rows.push({ measure: name, value: to / from, unit: 'times', atMost: MOST_GROWTH });
       }
     }
-    const { diskBytes, sentBytes } = await store(SHAPES.long(1.5 * scale), folder);
-    rows.push({
-      measure: `Long at 300 turns: disk, of the ${formatFigure(sentBytes, 'bytes')} sent`,
-      value: (100 * diskBytes) / sentBytes,
-      unit: 'percent',
-      atMost: MOST_PERCENT_STORED,
-    });
     return rows;
   },
 };

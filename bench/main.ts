@@ -5,7 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { ensureBuild } from '../bin/launcher/build.js';
 import { say, SetupError } from '../bin/launcher/messages.js';
 import { formatDuration, plural } from '../src/shared/text.ts';
-import { resultOf, table } from './report.ts';
+import { hasFailedPeer, resultOf, table } from './report.ts';
 import type { Options, Row, Section } from './section.ts';
 import { SECTIONS } from './sections.ts';
 import { timed } from './timing.ts';
@@ -65,11 +65,12 @@ export async function runBench(args: string[]): Promise<void> {
       const rows = await runSection(section, { scale });
       process.stdout.write(`\n### ${section.title}\n\n${table(rows)}`);
       sections[section.name] = rows.map((row) => ({ ...row, result: resultOf(row) }));
+      if (rows.some(hasFailedPeer)) failed.push(section.name);
     } catch (error) {
       console.error(error);
       failed.push(section.name);
     }
     save();
   }
-  if (failed.length > 0) throw new SetupError(`No figures from: ${failed.join(', ')}.`);
+  if (failed.length > 0) throw new SetupError(`Figures are missing from: ${failed.join(', ')}.`);
 }

@@ -40,6 +40,8 @@ function targetOf({ unit, atMost, atLeast, timesBetter }: Row): string {
     .join(', ');
 }
 
+export const hasFailedPeer = ({ peers = [] }: Row) => peers.some(({ hasFailed }) => hasFailed);
+
 /** Unknown where the peers' figures are too few to tell, and null where there is no target. */
 export function resultOf(row: Row): 'met' | 'missed' | 'unknown' | null {
   const { value, atMost = Infinity, atLeast = -Infinity, timesBetter } = row;
@@ -47,8 +49,9 @@ export function resultOf(row: Row): 'met' | 'missed' | 'unknown' | null {
   if (value > atMost || value < atLeast) return 'missed';
   if (timesBetter === undefined) return 'met';
   const lead = leadOf(row);
-  if (lead && lead.times >= timesBetter) return 'met';
-  return lead && !lead.isLowerBound ? 'missed' : 'unknown';
+  if (!lead) return 'unknown';
+  if (lead.times < timesBetter) return lead.isLowerBound ? 'unknown' : 'missed';
+  return hasFailedPeer(row) ? 'unknown' : 'met';
 }
 
 /** Markdown, without the columns that no row fills. */

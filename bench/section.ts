@@ -12,6 +12,8 @@ export interface PeerFigure {
   /** The peer had not finished by then. */
   isLowerBound?: boolean;
   note?: string;
+  /** Its measure broke, so it may be the better peer. The command then fails. */
+  hasFailed?: boolean;
 }
 
 /** One line of a table. A measure that breaks throws, and gives no row. */

@@ -11,6 +11,10 @@ import { tryApp, type Figure, type Trial } from './trial.ts';
 
 type Choice = (trials: Trial[]) => Figure | undefined;
 
+/** Null for a peer whose measures broke. */
+type PeerTrials = [name: string, trials: Trial[] | null];
+
+const FAILED: Figure = { value: null, note: 'failed', hasFailed: true };
 const [MANY, LONG, WIDE] = [0, 1, 2];
 
 const of =
@@ -41,12 +45,17 @@ const ROWS: [measure: string, Choice, Omit<Row, 'measure' | 'value'>][] = [
 ];
 
 /** Loopscope must finish everything. Only a peer's figure can be a lower bound. */
-export function compare(own: Trial[], others: [name: string, Trial[]][]): Row[] {
+export function compare(own: Trial[], others: readonly PeerTrials[]): Row[] {
   return ROWS.flatMap(([measure, pick, row]) => {
     const figure = pick(own);
-    if (!figure || figure.isLowerBound) throw new Error(`Loopscope did not finish "${measure}".`);
+    if (!figure || figure.isLowerBound || figure.note)
+      throw new Error(`Loopscope did not finish "${measure}".`);
     if (figure.value === null) return [];
-    const peers = others.map(([name, trials]) => ({ name, value: null, ...pick(trials) }));
+    const peers = others.map(([name, trials]) => ({
+      name,
+      value: null,
+      ...(trials ? pick(trials) : FAILED),
+    }));
     return { measure, value: figure.value, ...row, peers };
   });
 }
@@ -58,9 +67,10 @@ function beside(...apps: App[]): Section['run'] {
     const own = await tryApp(loopscope, workloads, join(folder, loopscope.name));
     // Fails now, and not after the peers' minutes.
     compare(own, []);
-    const others: [string, Trial[]][] = [];
+    const others: PeerTrials[] = [];
     for (const app of apps) {
-      others.push([app.name, await tryApp(app, workloads, join(folder, app.name))]);
+      const trying = tryApp(app, workloads, join(folder, app.name));
+      others.push([app.name, (await trying.catch(console.error)) ?? null]);
     }
     return compare(own, others);
   };

@@ -26,12 +26,14 @@ export type Trial = Partial<
   Record<'start' | 'idle' | 'queryable' | 'cpu' | 'disk' | 'search' | 'open' | 'click', Figure>
 >;
 
-async function medianClickMs(visit: Visit): Promise<number> {
+async function medianClick(visit: Visit): Promise<Figure> {
   const times: number[] = [];
   while (times.length < CLICKS && times.reduce((sum, ms) => sum + ms, 0) < CLICKING_MS) {
-    times.push(await visit.clickStep());
+    const ms = await visit.clickStep();
+    if (ms === null) return { value: null, note: 'not answered', hasFailed: true };
+    times.push(ms);
   }
-  return median(times);
+  return { value: median(times) };
 }
 
 async function browse(visit: Visit, screens: Screens, workload: Workload): Promise<Trial> {
@@ -47,8 +49,9 @@ async function browse(visit: Visit, screens: Screens, workload: Workload): Promi
   const { mostSteps = Infinity } = screens;
   const note =
     workload.spans > mostSteps ? `shows ${mostSteps.toLocaleString('en-US')} steps` : undefined;
-  const click = workload.name === 'Wide' ? await medianClickMs(visit) : null;
-  return { open: { value: ms, note }, click: { value: click, note } };
+  const open = { value: ms, note };
+  if (workload.name !== 'Wide') return { open };
+  return { open, click: { note, ...(await medianClick(visit)) } };
 }
 
 async function whileRunning(app: App, workload: Workload, folder: string): Promise<Trial> {

@@ -87,16 +87,12 @@ export class Visit {
     });
   }
 
-  /** From a click on another tool step until its result is drawn. */
-  async clickStep(): Promise<number> {
+  /** From a click on another tool step until its result is drawn. Null if it never is. */
+  async clickStep(): Promise<number | null> {
     const query = this.#query;
     if (!query) throw new Error('No trace is open.');
-    let clickMs = 0;
-    const whole = await attempt(
-      this.#limitMs,
-      async () => (clickMs = await this.#clickStep(query)),
-    );
-    if (!whole.isComplete) throw new Error('A click in an open trace was not answered.');
+    let clickMs: number | null = null;
+    await attempt(this.#limitMs, async () => (clickMs = await this.#clickStep(query)));
     return clickMs;
   }
 
