@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { usageOf } from './process-usage.ts';
 import type { Running, Subject } from './subjects/subject.ts';
-import { median, timed, until } from './timing.ts';
+import { median, timed, until, wantsMore } from './timing.ts';
 import type { Workload } from './workloads.ts';
 
 const PATIENCE_MS = 600_000;
@@ -43,7 +43,7 @@ export async function load(running: Running, workload: Workload, limitMs: number
 export async function medianSearchMs(running: Running, { search }: Workload) {
   if (!search) return null;
   const times: number[] = [];
-  while (times.length < SEARCHES) {
+  while (wantsMore(times, SEARCHES)) {
     const [found, ms] = await timed(() => running.search(search.word));
     if (found !== search.traces) {
       throw new Error(`A search found ${found} traces, where ${search.traces} have the word.`);

@@ -15,6 +15,10 @@ export function quantile(figures: readonly number[], share: number): number {
 
 export const median = (figures: readonly number[]) => quantile(figures, 0.5);
 
+/** Whether to repeat a measure: until there are `count` times, or they add up to ten seconds. */
+export const wantsMore = (times: readonly number[], count: number) =>
+  times.length < count && times.reduce((sum, ms) => sum + ms, 0) < 10_000;
+
 /** Asks until the answer is yes, or returns false once `limitMs` has passed. */
 export async function until(
   isDone: () => Promise<boolean>,

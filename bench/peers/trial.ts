@@ -8,7 +8,7 @@ import { bytesIn, load, medianSearchMs } from '../measure.ts';
 import { usageOf } from '../process-usage.ts';
 import type { PeerFigure } from '../section.ts';
 import type { App, Screens } from '../subjects/subject.ts';
-import { median, timed } from '../timing.ts';
+import { median, timed, wantsMore } from '../timing.ts';
 import type { Workload } from '../workloads.ts';
 import { Visit } from './visit.ts';
 
@@ -16,8 +16,6 @@ const LOAD_LIMIT_MS = 300_000;
 const PAGE_LIMIT_MS = 120_000;
 const IDLE_MS = 2000;
 const CLICKS = 5;
-/** No further click is tried once they have taken this long. */
-const CLICKING_MS = 10_000;
 
 export type Figure = Omit<PeerFigure, 'name'>;
 
@@ -28,7 +26,7 @@ export type Trial = Partial<
 
 async function medianClick(visit: Visit): Promise<Figure> {
   const times: number[] = [];
-  while (times.length < CLICKS && times.reduce((sum, ms) => sum + ms, 0) < CLICKING_MS) {
+  while (wantsMore(times, CLICKS)) {
     const ms = await visit.clickStep();
     if (ms === null) return { value: null, note: 'not answered', hasFailed: true };
     times.push(ms);
