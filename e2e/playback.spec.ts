@@ -208,7 +208,9 @@ test('a live run shows a held call as waiting, and can be rewound and rejoined',
   await expect(graph.node(waiting)).toBeVisible();
 
   await page.getByRole('button', { name: 'Allow once' }).click();
-  await expect(graph.node('Approval: Allow save_note?')).toHaveText('Allowed');
+  await expect(graph.node('Approval: Allow save_note?').locator('.node-face')).toHaveText(
+    'Allowed',
+  );
   await expect(graph.node(`Answer: ${ANSWER}`)).toBeInViewport();
   await graph.node('Model call 3').press('End');
   await expect(async () => {

@@ -227,27 +227,27 @@ export function TranscriptRow({ trace, row }: { trace: TraceSummary; row: Row })
       return <StepRow traceId={trace.id} step={row.step} approvals={row.approvals} />;
     case 'system':
       return (
-        <div className="transcript-note">
+        <article className="transcript-note" aria-label="System prompt">
           <Fold summary="System prompt" preview={clip(row.text, 200)}>
             <div className="aside">
               <TextBlock text={row.text} lines={40} prose />
             </div>
           </Fold>
-        </div>
+        </article>
       );
     case 'restart':
       return (
-        <div className="transcript-note stack">
+        <article className="transcript-note stack" aria-label="Settings">
           {row.cause !== 'change' && (
             <p className="transcript-rule">{row.cause === 'fork' ? 'Forked here' : 'Resumed'}</p>
           )}
           <SettingsNote trace={trace} seq={row.seq} />
-        </div>
+        </article>
       );
     case 'stop': {
       const { status, problem } = row.end;
       return (
-        <div className="transcript-note">
+        <article className="transcript-note" aria-label="End of the run">
           <Callout tone={STATUSES[status].tone}>
             <TextBlock
               text={
@@ -258,7 +258,7 @@ export function TranscriptRow({ trace, row }: { trace: TraceSummary; row: Row })
               prose
             />
           </Callout>
-        </div>
+        </article>
       );
     }
   }

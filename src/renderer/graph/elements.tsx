@@ -37,7 +37,6 @@ const StepButton = memo(function StepButton({ traceId, placed, isTabStop }: Step
         ref={button}
         type="button"
         className="step-node"
-        aria-label={accessibleName(row, state) + (isInherited ? ', from the parent' : '')}
         aria-current={selected}
         tabIndex={isTabStop ? 0 : -1}
         data-shortcuts
@@ -51,11 +50,17 @@ const StepButton = memo(function StepButton({ traceId, placed, isTabStop }: Step
         onPointerEnter={() => hoverStep(id)}
         onPointerLeave={() => hoverStep(null)}
       >
-        {shape === 'gate' ? (
-          <Gate kind={row.step.kind} state={state} />
-        ) : (
-          <Card traceId={traceId} row={row} state={state} />
-        )}
+        {/* The card is clipped and uses icons, so a screen reader gets it in words. */}
+        <span className="visually-hidden">
+          {accessibleName(row, state) + (isInherited ? ', from the parent' : '')}
+        </span>
+        <span className="node-face" aria-hidden>
+          {shape === 'gate' ? (
+            <Gate kind={row.step.kind} state={state} />
+          ) : (
+            <Card traceId={traceId} row={row} state={state} />
+          )}
+        </span>
       </button>
       <FoldButton traceId={traceId} row={row} />
       <BranchLinks step={id} />
