@@ -44,3 +44,19 @@ test('tasks, ids that look alike, and a costly schema each leave the right steps
   ]);
   expect(only?.frames.filter(({ step }) => step === null)).toEqual([]);
 });
+
+test('a flood of progress is recorded in part, and the answer after it whole', async () => {
+  const settings = tapSettings();
+  const session = new Session(settings, 'server');
+  const params = { name: 'busy', _meta: { progressToken: 1 } };
+  session.fromClient(frame({ id: 1, method: 'tools/call', params }));
+  const text = 'x'.repeat(1_000_000);
+  const note = frame({ method: 'notifications/progress', params: { progressToken: 1, text } });
+  for (let count = 0; count < 100; count++) session.fromServer(note);
+  session.fromServer(frame({ id: 1, result: saying('done') }));
+  await session.end();
+
+  const [only] = await tracesIn(await scratchStore(settings.home));
+  expect(only?.report.toolCalls).toMatchObject([{ result: 'done' }]);
+  expect(only?.frames.length).toBeLessThan(50);
+});

@@ -1,6 +1,7 @@
 import { stringOf, type JsonObject } from '../../shared/json.ts';
 import { clip } from '../../shared/text.ts';
 import { rpcErrorText } from '../tools/causes.ts';
+import { Chatter, isSmallTalk } from '../tools/chatter.ts';
 import { ServerLog, type LogStream } from '../tools/server-log.ts';
 import { messagesIn } from '../tools/traffic.ts';
 import { Calls } from './calls.ts';
@@ -50,6 +51,7 @@ export class Session {
   readonly #requests = new Set<Request>();
   /** The steps of the server's own requests, such as for elicitation, by id. */
   readonly #asked = new Map<unknown, string | null>();
+  readonly #chatter = new Chatter((line) => this.#logs.stderr.write(line));
   #serverInfo: ServerInfo = null;
   #protocolVersion = '';
   #client: string | null = null;
@@ -95,6 +97,8 @@ export class Session {
   fromServer(frame: string, scope = ''): boolean {
     const messages = messagesIn(frame);
     this.#safely(() => {
+      const isChatter = messages.length > 0 && messages.every(isSmallTalk);
+      if (isChatter && !this.#chatter.add(frame, messages.length)) return;
       if (messages[0]) this.#recordFrame('received', frame, this.#stepOf(messages[0], scope));
       for (const message of messages) this.#takeFromServer(message, scope);
     });
@@ -194,6 +198,7 @@ export class Session {
       return request?.step ?? null;
     }
     if (id === undefined) return null;
+    this.#chatter.reset();
 
     const meta = objectAt(params, '_meta');
     const client = textOrNull(objectAt(params.clientInfo ?? meta[`${META}clientInfo`]).name);

@@ -3,6 +3,7 @@ import { isSpecType, type Transport } from '@modelcontextprotocol/client';
 import { startChild, type Child } from '../children/child.ts';
 import type { Command } from '../children/resolve-command.ts';
 import { sentenceOf } from './causes.ts';
+import { isSmallTalk } from './chatter.ts';
 import { CHATTER_ENDLESS, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
 import { CLOSED, type Link } from './link.ts';
 import { readLines } from './read-lines.ts';
@@ -10,7 +11,6 @@ import { tailOf } from './server-log.ts';
 import type { Traffic } from './traffic.ts';
 
 const STDERR_TAIL_LENGTH = 2000;
-const TAKEN_FROM_THE_WIRE = new Set<unknown>(['notifications/progress', 'notifications/message']);
 
 export class StdioLink implements Link {
   readonly kind = 'stdio';
@@ -106,7 +106,7 @@ export class StdioLink implements Link {
     if (messages.length === 0 && line.trim() !== '') this.#traffic.log('stdout', `${line}\n`);
     for (const message of messages) {
       // The SDK is slow to check each of these, and has no use for them.
-      if (TAKEN_FROM_THE_WIRE.has(message.method)) continue;
+      if (isSmallTalk(message)) continue;
       if (isSpecType.JSONRPCMessage(message)) this.#transport?.onmessage?.(message);
     }
   }

@@ -3,7 +3,6 @@ import { isJsonObject, stringOf, type JsonObject } from '../../shared/json.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { EventSink } from '../agent/ports.ts';
 import { Chatter } from './chatter.ts';
-import { CHATTER_THINNED } from './limits.ts';
 import { ServerLog, type LogStream } from './server-log.ts';
 
 const LOG_ON_STDOUT: Note = {
@@ -57,7 +56,7 @@ export class Traffic {
   /** The steps of the server's own open requests, by their ids. */
   readonly #asked = new Map<string, Pick<Requester, 'step'> & { isRecorded: boolean }>();
   readonly #active = new Set<Requester>();
-  readonly #chatter = new Chatter(() => this.#logs.stderr.write(`[${CHATTER_THINNED}]\n`));
+  readonly #chatter = new Chatter((line) => this.#logs.stderr.write(line));
   #latestStep: string | null = null;
   #stdoutWarning: 'unneeded' | 'due' | 'given' = 'unneeded';
 
