@@ -50,6 +50,8 @@ export class Finder {
   readonly #rules: readonly Rule[];
   /** Every request repeats the texts of those before it. */
   readonly #known = new Map<string, Hit[]>();
+  /** Every piece of a streamed reply repeats its numbers. */
+  readonly #knownNumbers = new Map<string, Hit[]>();
   readonly #series = new Map<string, Recent<Scan>>();
 
   constructor(rules: readonly Rule[]) {
@@ -111,7 +113,11 @@ export class Finder {
 
   inNumber(digits: string, member: string): Hit[] {
     const whole = { start: 0, end: digits.length, text: JSON.stringify(MASK) };
-    return mapEdits(this.#match(digits, member, ''), () => whole);
+    const key = `${member}\0${digits}`;
+    const hits =
+      this.#knownNumbers.get(key) ?? mapEdits(this.#match(digits, member, ''), () => whole);
+    this.#knownNumbers.set(key, hits);
+    return hits;
   }
 
   #inJson(text: string, depth: number, takeStreamed?: TakeStreamed): Hit[] {
