@@ -101,7 +101,7 @@ test('late, shuffled and repeated spans and logs give the same trace, across res
 
   for (let seed = 0; seed < 20; seed++) {
     store.delete(TRACE_ID);
-    expect(count('count(*) AS count FROM contents')).toBe(0);
+    expect(count('count(*) AS count FROM content_packs')).toBe(0);
     const random = seededRandom(seed);
     const queue = shuffled([...items, ...items.filter(() => random() < 0.3)], random);
     clock.step = seed % 2 === 0 ? 0 : 30;
@@ -167,9 +167,9 @@ test('a history is stored once, for spans and events together', () => {
   const [turns, resultLength] = [30, 5000];
   send(agentRun(turns, resultLength));
   const bytes =
-    count('sum(length(data)) AS count FROM contents') +
+    count('sum(length(data)) AS count FROM content_packs') +
     count('sum(length(data)) AS count FROM span_batches') +
-    count('sum(length(packed)) AS count FROM events');
+    count('sum(length(data)) AS count FROM events');
   expect(bytes).toBeLessThan(1.5 * turns * resultLength);
 });
 

@@ -5,9 +5,8 @@ import { dropContentsOf } from './contents.ts';
 import type { Database } from './database.ts';
 import { appendEvents } from './event-log.ts';
 import type { Owners } from './owners.ts';
-import { unindexEvents } from './search.ts';
 import { findTrace, insertTrace, requireTrace, summaryOf, totalsOf } from './traces.ts';
-import type { NewTrace } from './traces.ts';
+import type { NewTrace, TraceRow } from './traces.ts';
 import { newTraceId } from './transfer.ts';
 
 export type CapturedHeading = Pick<NewTrace, 'title' | 'source'> & { id?: string };
@@ -17,17 +16,21 @@ function insertCaptured(db: Database, heading: CapturedHeading, owner: string | 
   return insertTrace(db, { id, title, source, agentPath: null, rerunOf: null }, owner).id;
 }
 
-/** For a source whose late parts change what came before. Call it inside a transaction. */
-export function replaceEvents(db: Database, id: string, events: Iterable<TraceEvent>): void {
-  const trace = requireTrace(db, id);
-  dropContentsOf(db, trace.key);
-  unindexEvents(db, trace.key);
+/** Starts the trace's next revision. It goes on holding its contents. */
+export function clearEvents(db: Database, trace: TraceRow): void {
   uncatalogueTrace(db, trace.key);
-  for (const table of ['events', 'steps', 'finding_memory', 'holdings']) {
+  for (const table of ['events', 'step_pages', 'steps', 'finding_memory', 'mentions']) {
     db.run(`DELETE FROM ${table} WHERE trace = ?`, trace.key);
   }
   const totals = { ...EMPTY_TOTALS, revision: (totalsOf(trace).revision ?? 0) + 1 };
   db.run('UPDATE traces SET totals = ? WHERE key = ?', JSON.stringify(totals), trace.key);
+}
+
+/** For a source whose late parts change what came before. Call it inside a transaction. */
+export function replaceEvents(db: Database, id: string, events: Iterable<TraceEvent>): void {
+  const trace = requireTrace(db, id);
+  dropContentsOf(db, trace.key);
+  clearEvents(db, trace);
   appendEvents(db, id, events);
 }
 

@@ -1,110 +1,178 @@
 import { hash } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { blockOf, linesOf, type Block } from './blocks.ts';
 import type { Database } from './database.ts';
+import { Holdings, releaseHoldings } from './holdings.ts';
 
-/** 132 bits of SHA-256. */
-const REF_LENGTH = 22;
-const MIN_DEFLATED_BYTES = 200;
-/** Of the texts that one write remembers having stored. */
+// A content is a JSON text that is stored once, under a key that is never used again. The new
+// contents of a transaction are compressed together, in packs.
+
+/** Reading one content expands its whole pack. */
+const MAX_PACK_LENGTH = 64_000;
+/** Of the texts that are remembered as stored, and of those that are remembered as read. */
 const MAX_NOTED_LENGTH = 8_000_000;
+const DELETED = '';
 
-interface ContentRow {
-  deflated: number;
-  data: Buffer;
+/** It only narrows a search, in which the texts are compared, so four bytes are enough. */
+const shortHash = (json: string) => Number.parseInt(hash('sha1', json).slice(0, 8), 16) | 0;
+
+/** How a packed event refers to a content in the database. */
+export const refOfKey = (key: number): string => key.toString(36);
+export const keyOfRef = (ref: string): number => Number.parseInt(ref, 36);
+
+interface Pack {
+  firstKey: number;
+  lastKey: number;
+  lines: string[];
 }
 
-function jsonOf(row: ContentRow | undefined, name: string | number): string {
-  if (!row) throw new Error(`The database has lost the content ${name}.`);
-  return (row.deflated ? inflateRawSync(row.data) : row.data).toString();
-}
-
-export const contentRef = (json: string): string =>
-  hash('sha256', json, 'base64url').slice(0, REF_LENGTH);
-
-interface Content {
-  key: number;
-  ref: string;
-  /** The last trace that was made to hold it. */
-  holder?: number;
-}
-
-const storedContents = () => ({ byJson: new Map<string, Content>(), length: 0 });
-
-function findOrInsert(db: Database, json: string): Content {
-  const ref = contentRef(json);
-  const known = db.get<{ key: number }>('SELECT key FROM contents WHERE ref = ?', ref);
-  if (known) return { key: known.key, ref };
-  const plain = Buffer.from(json);
-  const packed = plain.length < MIN_DEFLATED_BYTES ? plain : deflateRawSync(plain);
-  const deflated = packed.length < plain.length;
-  const { lastInsertRowid } = db.run(
-    'INSERT INTO contents (ref, deflated, data) VALUES (?, ?, ?)',
-    ref,
-    Number(deflated),
-    deflated ? packed : plain,
+function readPack(db: Database, key: number): Pack | undefined {
+  const row = db.get<{ lastKey: number; data: Block }>(
+    'SELECT last_key AS lastKey, data FROM content_packs WHERE last_key >= ? ORDER BY 1 LIMIT 1',
+    key,
   );
-  return { key: Number(lastInsertRowid), ref };
+  if (!row) return undefined;
+  const lines = linesOf(row.data);
+  return { firstKey: row.lastKey - lines.length + 1, lastKey: row.lastKey, lines };
 }
 
-/** Stores a JSON text unless it is there already. */
-export function putContent(db: Database, json: string): Content {
-  const stored = db.notes(storedContents);
-  let content = stored.byJson.get(json);
-  if (content) return content;
-  content = findOrInsert(db, json);
-  stored.length += json.length;
-  if (stored.length > MAX_NOTED_LENGTH) Object.assign(stored, storedContents());
-  else stored.byJson.set(json, content);
-  return content;
-}
+/** A map that starts afresh when its texts have grown too long. */
+class Noted<Key, Value> {
+  readonly #values = new Map<Key, Value>();
+  #length = 0;
 
-export function holdContent(db: Database, traceKey: number, json: string): string {
-  const content = putContent(db, json);
-  if (content.holder !== traceKey) {
-    db.run('INSERT OR IGNORE INTO holdings (trace, content) VALUES (?, ?)', traceKey, content.key);
-    content.holder = traceKey;
+  get(key: Key): Value | undefined {
+    return this.#values.get(key);
   }
-  return content.ref;
+
+  set(key: Key, value: Value, length: number): void {
+    if (length > MAX_NOTED_LENGTH) return;
+    this.#length += length;
+    if (this.#length > MAX_NOTED_LENGTH) {
+      this.#values.clear();
+      this.#length = length;
+    }
+    this.#values.set(key, value);
+  }
 }
 
-export function holdContentByRef(db: Database, traceKey: number, ref: string): void {
-  const sql = 'INSERT OR IGNORE INTO holdings VALUES (?, (SELECT key FROM contents WHERE ref = ?))';
-  db.run(sql, traceKey, ref);
+class Contents {
+  readonly #db: Database;
+  readonly holdings: Holdings;
+  readonly #keys = new Noted<string, number>();
+  readonly #texts = new Noted<number, string>();
+  /** The pack that is being filled. */
+  #open: { firstKey: number; lines: string[]; hashes: number[]; length: number } | undefined;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.holdings = new Holdings(db);
+  }
+
+  get(key: number): string {
+    const json = this.#open?.lines[key - this.#open.firstKey] ?? this.#texts.get(key);
+    if (json) return json;
+    const { firstKey = 0, lines = [] } = readPack(this.#db, key) ?? {};
+    lines.forEach((line, place) => this.#texts.set(firstKey + place, line, line.length));
+    const read = lines[key - firstKey];
+    if (!read) throw new Error(`The database has lost the content ${key}.`);
+    return read;
+  }
+
+  put(json: string): number {
+    let key = this.#keys.get(json);
+    if (key !== undefined) return key;
+    const short = shortHash(json);
+    key = this.#find(json, short) ?? this.#add(json, short);
+    this.#keys.set(json, key, json.length);
+    return key;
+  }
+
+  #find(json: string, short: number): number | undefined {
+    const open = this.#open;
+    if (open?.hashes.includes(short) && open.lines.includes(json)) {
+      return open.firstKey + open.lines.indexOf(json);
+    }
+    return this.#db
+      .all<{ key: number }>('SELECT key FROM content_hashes WHERE hash = ?', short)
+      .find(({ key }) => this.get(key) === json)?.key;
+  }
+
+  #add(json: string, short: number): number {
+    if (this.#open && this.#open.length + json.length > MAX_PACK_LENGTH) this.#close();
+    const open = (this.#open ??= { firstKey: this.#nextKey(), lines: [], hashes: [], length: 0 });
+    open.lines.push(json);
+    open.hashes.push(short);
+    open.length += json.length;
+    this.#db.defer(this.#close);
+    return open.firstKey + open.lines.length - 1;
+  }
+
+  #nextKey(): number {
+    const sql = "SELECT seq FROM sqlite_sequence WHERE name = 'content_packs'";
+    return (this.#db.get<{ seq: number }>(sql)?.seq ?? 0) + 1;
+  }
+
+  readonly #close = (): void => {
+    if (!this.#open) return;
+    const { firstKey, lines, hashes } = this.#open;
+    this.#open = undefined;
+    const lastKey = firstKey + lines.length - 1;
+    this.#db.run('INSERT INTO content_packs VALUES (?, ?)', lastKey, blockOf(lines));
+    this.#db.run(
+      'INSERT OR IGNORE INTO content_hashes SELECT value, ? + key FROM json_each(?)',
+      firstKey,
+      JSON.stringify(hashes),
+    );
+  };
 }
 
-export function holdsContent(db: Database, traceKey: number, ref: string): boolean {
-  const sql = 'SELECT 1 FROM contents JOIN holdings ON content = key WHERE ref = ? AND trace = ?';
-  return db.get(sql, ref, traceKey) !== undefined;
+const newContents = (db: Database) => new Contents(db);
+
+/** Stores a JSON text unless it is there already, and keeps it for as long as the trace. */
+export function holdContent(db: Database, traceKey: number, json: string): number {
+  const contents = db.notes(newContents);
+  const key = contents.put(json);
+  contents.holdings.add(traceKey, key);
+  return key;
 }
 
-export function contentByRef(db: Database, ref: string): string {
-  return jsonOf(db.get('SELECT deflated, data FROM contents WHERE ref = ?', ref), ref);
+export function holdContentByKey(db: Database, traceKey: number, key: number): void {
+  db.notes(newContents).holdings.add(traceKey, key);
+}
+
+export function holdsContent(db: Database, traceKey: number, key: number): boolean {
+  return db.notes(newContents).holdings.has(traceKey, key);
 }
 
 export function contentByKey(db: Database, key: number): string {
-  return jsonOf(db.get('SELECT deflated, data FROM contents WHERE key = ?', key), key);
+  return db.notes(newContents).get(key);
 }
 
-export function contentsHeldBy(db: Database, traceKey: number): { ref: string; json: string }[] {
-  return db
-    .all<ContentRow & { ref: string }>(
-      `SELECT ref, deflated, data FROM holdings JOIN contents ON key = content
-       WHERE trace = ? ORDER BY ref`,
-      traceKey,
-    )
-    .map((row) => ({ ref: row.ref, json: jsonOf(row, row.ref) }));
+function savePack(db: Database, { lastKey, lines }: Pack): void {
+  if (lines.every((line) => line === DELETED)) {
+    db.run('DELETE FROM content_packs WHERE last_key = ?', lastKey);
+  } else {
+    db.run('UPDATE content_packs SET data = ? WHERE last_key = ?', blockOf(lines), lastKey);
+  }
 }
 
-/** Deletes what only this trace uses. */
+/** Deletes what only this trace uses, from its packs and from the search index. */
 export function dropContentsOf(db: Database, traceKey: number): void {
   db.forgetNotes();
+  const keys = releaseHoldings(db, traceKey);
+  let pack: Pack | undefined;
+  for (const key of keys) {
+    if (pack && key > pack.lastKey) savePack(db, pack);
+    if (!pack || key > pack.lastKey) pack = readPack(db, key);
+    const json = pack?.lines[key - pack.firstKey];
+    if (!pack || !json) continue;
+    pack.lines[key - pack.firstKey] = DELETED;
+    db.run('DELETE FROM content_hashes WHERE hash = ? AND key = ?', shortHash(json), key);
+  }
+  if (pack) savePack(db, pack);
   db.run(
-    `DELETE FROM contents
-     WHERE key IN (
-         SELECT content FROM holdings WHERE trace = :traceKey
-         UNION SELECT content FROM mentions WHERE trace = :traceKey)
-       AND NOT EXISTS (SELECT 1 FROM holdings WHERE content = key AND trace != :traceKey)
-       AND NOT EXISTS (SELECT 1 FROM mentions WHERE content = key AND trace != :traceKey)`,
-    { traceKey },
+    `DELETE FROM texts WHERE rowid IN (
+       SELECT texts_docsize.id FROM json_each(?) JOIN texts_docsize ON texts_docsize.id = value)`,
+    JSON.stringify(keys),
   );
 }

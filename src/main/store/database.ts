@@ -35,10 +35,13 @@ export class Database {
   readonly #connection: Sqlite.Database;
   readonly #statements = new Map<string, Sqlite.Statement>();
   readonly #transaction: Sqlite.Transaction<(work: () => unknown) => unknown>;
-  readonly #notes = new Map<() => unknown, unknown>();
+  readonly #notes = new Map<(db: Database) => unknown, unknown>();
+  readonly #deferred = new Set<() => void>();
   readonly #version: number;
   readonly #eraser: Eraser;
   #damage: DatabaseError | undefined;
+  /** What is remembered from one write to the next is void when this has risen. */
+  rollbacks = 0;
 
   constructor(connection: Sqlite.Database, version = 0) {
     this.#connection = connection;
@@ -104,12 +107,15 @@ export class Database {
     try {
       return withWriteLock(this.#connection, this.#transaction, () => {
         this.#requireVersion();
-        return work();
+        const result = work();
+        this.forgetNotes();
+        return result;
       }) as Result;
     } catch (error) {
+      this.rollbacks++;
+      this.#deferred.clear();
+      this.#notes.clear();
       throw this.#explain(error);
-    } finally {
-      this.forgetNotes();
     }
   }
 
@@ -132,14 +138,23 @@ export class Database {
   }
 
   /** What `create` made earlier in this write: a place to note rows that need no second look. */
-  notes<Notes>(create: () => Notes): Notes {
-    if (!this.#connection.inTransaction) return create();
-    if (!this.#notes.has(create)) this.#notes.set(create, create());
+  notes<Notes>(create: (db: Database) => Notes): Notes {
+    if (!this.#connection.inTransaction) return create(this);
+    if (!this.#notes.has(create)) this.#notes.set(create, create(this));
     return this.#notes.get(create) as Notes;
   }
 
-  /** Call it on deleting rows that may have been noted. */
+  /** Does the work once, just before this write commits, so that it can be done in bulk. */
+  defer(work: () => void): void {
+    if (this.#deferred.has(work)) return;
+    if (this.#connection.inTransaction) this.#deferred.add(work);
+    else work();
+  }
+
+  /** Does what was deferred. Call it before deleting rows that may have been noted. */
   forgetNotes(): void {
+    for (const work of this.#deferred) work();
+    this.#deferred.clear();
     this.#notes.clear();
   }
 

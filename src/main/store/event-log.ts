@@ -7,82 +7,93 @@ import { isLive, type TraceTotals } from '../../shared/trace/summary.ts';
 import { Unpacker } from '../../shared/trace/unpacking.ts';
 import { catalogueEvent, uncatalogueTrace } from './catalogue/sightings.ts';
 import { noteChange } from './changes.ts';
-import { contentByRef, holdContentByRef } from './contents.ts';
+import { contentByKey, holdContentByKey, keyOfRef } from './contents.ts';
 import type { Database } from './database.ts';
+import { eventRows, EventWriter, type EventRow } from './event-rows.ts';
 import { tableLedger } from './ledger.ts';
-import { searchIndexer, unindexEvents } from './search.ts';
+import { PAGE_EVENTS } from './pages.ts';
+import { indexEvent, unindexEvents } from './search.ts';
+import { stepsAfter } from './step-rows.ts';
 import { packerOf, releasePacker } from './trace-packer.ts';
 import { requireTrace, setOwner, totalsOf, type TraceRow } from './traces.ts';
 
 /** SQLite's way to say no limit. */
 export const ALL_ROWS = -1;
-const PAGE_SIZE = 200;
-/** The derived tables are written this often, which bounds what waits in memory. */
-const EVENTS_PER_FLUSH = 2000;
+/** The steps are written this often, which bounds what waits in memory. */
+const EVENTS_PER_FLUSH = 8 * PAGE_EVENTS;
 
 export type EventQuery = Omit<CallArguments<'traces.events'>, 'id'>;
 
-function editsInForce(db: Database, trace: TraceRow, seq: number): Edits {
-  const started = db.get<{ seq: number }>(
-    `SELECT seq FROM events INDEXED BY events_by_step
-     WHERE trace = ? AND step IS NULL AND seq < ? AND type = 'run.started' ORDER BY seq DESC`,
-    trace.key,
-    seq,
+const unpackerOf = (db: Database, maxRemembered?: number) =>
+  new Unpacker((ref) => contentByKey(db, keyOfRef(ref)), maxRemembered);
+
+// Each event was checked when it was appended.
+const unpackRow = (unpacker: Unpacker, { seq, packed }: EventRow) =>
+  Object.assign(unpacker.event(packed), { seq }) as Recorded;
+
+function* firstOf<Item>(items: Iterable<Item>, limit: number): Generator<Item> {
+  let count = 0;
+  if (limit === 0) return;
+  for (const item of items) {
+    yield item;
+    if (++count === limit) return;
+  }
+}
+
+function editsInForce(db: Database, trace: TraceRow, beforeSeq: number): Edits {
+  const row = [...eventRows(db, trace.key, { step: null })].findLast(
+    ({ type, seq }) => type === 'run.started' && seq < beforeSeq,
   );
-  const [event] = started ? readEvents(db, trace, { afterSeq: started.seq - 1, limit: 1 }) : [];
+  const event = row && unpackRow(unpackerOf(db), row);
   return (event?.type === 'run.started' && event.agent.edits) || {};
 }
 
-/** Brings the derived tables up to date with events, each stored by the time that it is given. */
+/** Brings the derived tables up to date with events. Those before a full page must be stored. */
 function derive(db: Database, trace: TraceRow, from: TraceTotals, events: Iterable<Recorded>) {
-  const readEvent = (seq: number) => readEvents(db, trace, { afterSeq: seq - 1, limit: 1 });
-  const ledger = tableLedger(db, trace.key, readEvent);
-  const indexer = searchIndexer(db, trace.key);
-  const flush = () => [ledger, indexer].forEach((tables) => tables.flush());
+  const ledger = tableLedger(db, trace.key, from.lastSeq, (row) => unpackRow(unpackerOf(db), row));
+  let edits: Edits | undefined;
+  const readEdits = () => (edits ??= editsInForce(db, trace, from.lastSeq + 1));
+  const context = { trace, readEdits };
   let totals = from;
   for (const event of events) {
     const step = stepIdOf(event);
+    if (event.type === 'run.started') edits = event.agent.edits ?? {};
     ledger.add(event);
-    indexer.add(event);
+    indexEvent(db, trace.key, event);
     // A call that a fork inherited is counted in its parent.
     if (event.seq > (totals.fork?.lastSeq ?? 0)) {
-      const readEdits = () => editsInForce(db, trace, event.seq);
-      catalogueEvent(db, event, step === null ? undefined : ledger.step(step), {
-        trace,
-        readEdits,
-      });
+      catalogueEvent(db, event, step === null ? undefined : ledger.step(step), context);
     }
     totals = foldEvent(ledger, totals, event);
-    if (event.seq % EVENTS_PER_FLUSH === 0) flush();
+    if (event.seq % EVENTS_PER_FLUSH === 0) ledger.flushSteps();
   }
-  flush();
+  ledger.flushSteps();
+  // Nothing is appended to spans that have ended: a late one makes their events anew.
+  if (trace.source !== 'otlp' || isLive(totals)) ledger.flushMemory();
+  else if (from.lastSeq > 0) db.run('DELETE FROM finding_memory WHERE trace = ?', trace.key);
   db.run('UPDATE traces SET totals = ? WHERE key = ?', JSON.stringify(totals), trace.key);
   noteChange(db, trace.id);
 }
 
 interface PackedEvent {
+  /** It is given its `seq`, so it must be the store's own copy. */
   event: TraceEvent;
   packed: string;
 }
 
 function appendPacked(db: Database, trace: TraceRow, events: Iterable<PackedEvent>): void {
   const totals = totalsOf(trace);
+  const writer = new EventWriter(db, trace.key);
   function* inserted(): Generator<Recorded> {
     let seq = totals.lastSeq;
     for (const { event, packed } of events) {
-      db.run(
-        'INSERT INTO events (trace, seq, type, step, packed) VALUES (?, ?, ?, ?, ?)',
-        trace.key,
-        ++seq,
-        event.type,
-        stepIdOf(event),
-        packed,
-      );
-      yield { ...event, seq };
+      writer.add({ seq: ++seq, type: event.type, step: stepIdOf(event), packed });
+      yield Object.assign(event, { seq });
       if (event.type !== 'run.ended') continue;
       setOwner(db, trace, null);
       releasePacker(db, trace.key);
     }
+    writer.flush();
   }
   derive(db, trace, totals, inserted());
 }
@@ -99,33 +110,12 @@ export function appendEvents(db: Database, id: string, events: Iterable<TraceEve
   appendPacked(db, trace, packed());
 }
 
-export interface EventRow {
-  seq: number;
-  type: TraceEvent['type'];
-  step: string | null;
-  packed: string;
-}
-
-/** A page at a time, so that the caller can write in between. */
-export function* eventRows(db: Database, trace: TraceRow): Generator<EventRow> {
-  for (let afterSeq = 0; ; afterSeq += PAGE_SIZE) {
-    const rows = db.all<EventRow>(
-      'SELECT seq, type, step, packed FROM events WHERE trace = ? AND seq > ? ORDER BY seq LIMIT ?',
-      trace.key,
-      afterSeq,
-      PAGE_SIZE,
-    );
-    yield* rows;
-    if (rows.length < PAGE_SIZE) return;
-  }
-}
-
 /** Appends another trace's events as they are packed, and holds all that they refer to. */
 export function copyEvents(db: Database, id: string, rows: Iterable<EventRow>): void {
   const trace = requireTrace(db, id);
   const unpacker = new Unpacker((ref) => {
-    holdContentByRef(db, trace.key, ref);
-    return contentByRef(db, ref);
+    holdContentByKey(db, trace.key, keyOfRef(ref));
+    return contentByKey(db, keyOfRef(ref));
   });
   function* copied(): Generator<PackedEvent> {
     for (const { packed } of rows) yield { event: unpacker.event(packed) as TraceEvent, packed };
@@ -133,46 +123,34 @@ export function copyEvents(db: Database, id: string, rows: Iterable<EventRow>): 
   appendPacked(db, trace, copied());
 }
 
-function* unpackRows(unpacker: Unpacker, rows: Iterable<Pick<EventRow, 'seq' | 'packed'>>) {
-  // Each event was checked when it was appended.
-  for (const { seq, packed } of rows) yield { ...unpacker.event(packed), seq } as Recorded;
-}
-
 /** Calls that sent the same message or tool list share one object. */
 export function readEvents(db: Database, trace: TraceRow, query: EventQuery): Recorded[] {
-  const { step, types, afterSeq, limit } = query;
-  const rows = db.all<{ seq: number; packed: string }>(
-    `SELECT seq, packed FROM events ${step === undefined ? '' : 'INDEXED BY events_by_step'}
-     WHERE trace = :trace AND seq > :afterSeq ${step === undefined ? '' : 'AND step = :step'}
-       AND (:types IS NULL OR type IN (SELECT value FROM json_each(:types)))
-     ORDER BY seq LIMIT :limit`,
-    { trace: trace.key, step, types: types ? JSON.stringify(types) : null, afterSeq, limit },
-  );
-  return [...unpackRows(new Unpacker((ref) => contentByRef(db, ref), Infinity), rows)];
+  const { types, limit } = query;
+  const unpacker = unpackerOf(db, Infinity);
+  const rows = eventRows(db, trace.key, query).filter(({ type }) => types?.includes(type) ?? true);
+  return Array.from(firstOf(rows, limit), (row) => unpackRow(unpacker, row));
 }
 
+/** One at a time and without their `seq`, for a trace that may not fit in memory. */
+export function eachEvent(db: Database, trace: TraceRow): Iterable<TraceEvent> {
+  const unpacker = unpackerOf(db);
+  return eventRows(db, trace.key).map(({ packed }) => unpacker.event(packed) as TraceEvent);
+}
+
+/** Equal events give equal texts, but only within one database. */
 export function packedEvents(db: Database, trace: TraceRow, limit = ALL_ROWS): string[] {
-  return db
-    .all<{ packed: string }>(
-      'SELECT packed FROM events WHERE trace = ? ORDER BY seq LIMIT ?',
-      trace.key,
-      limit,
-    )
-    .map((row) => row.packed);
+  return Array.from(firstOf(eventRows(db, trace.key), limit), ({ packed }) => packed);
 }
 
 /** One event can change several steps. A page holds them all, even past its limit. */
 export function readSteps(db: Database, trace: TraceRow, afterSeq = 0, limit = ALL_ROWS): Step[] {
-  return db
-    .all<{ summary: string }>(
-      `SELECT summary FROM steps WHERE trace = :trace AND last_seq > :afterSeq AND last_seq <= (
-         SELECT max(last_seq) FROM (
-           SELECT last_seq FROM steps WHERE trace = :trace AND last_seq > :afterSeq
-           ORDER BY last_seq LIMIT :limit))
-       ORDER BY last_seq`,
-      { trace: trace.key, afterSeq, limit },
-    )
-    .map((row) => JSON.parse(row.summary));
+  const steps: Step[] = [];
+  for (const step of stepsAfter(db, trace.key, afterSeq)) {
+    const isFull = limit !== ALL_ROWS && steps.length >= limit;
+    if (isFull && step.lastSeq !== steps.at(-1)?.lastSeq) break;
+    steps.push(step);
+  }
+  return steps;
 }
 
 /** Ends a run that nobody is running, at the time of the last thing that it did. */
@@ -196,6 +174,7 @@ export function rebuildTrace(db: Database, trace: TraceRow): void {
   db.run('DELETE FROM finding_memory WHERE trace = ?', trace.key);
   unindexEvents(db, trace.key);
   uncatalogueTrace(db, trace.key);
-  const unpacker = new Unpacker((ref) => contentByRef(db, ref));
-  derive(db, trace, EMPTY_TOTALS, unpackRows(unpacker, eventRows(db, trace)));
+  const unpacker = unpackerOf(db);
+  const events = eventRows(db, trace.key).map((row) => unpackRow(unpacker, row));
+  derive(db, trace, EMPTY_TOTALS, events);
 }

@@ -1,7 +1,8 @@
 import { isInherited, type ForkPoint } from '../../shared/debug/fork-point.ts';
 import { isOpen } from '../../shared/trace/step.ts';
 import type { Database } from './database.ts';
-import { appendEvents, copyEvents, eventRows, readSteps, type EventRow } from './event-log.ts';
+import { appendEvents, copyEvents, readSteps } from './event-log.ts';
+import { eventRows, type EventRow } from './event-rows.ts';
 import { insertTrace, setOwner, totalsOf, requireTrace, type TraceRow } from './traces.ts';
 import { newTraceId } from './transfer.ts';
 
@@ -12,22 +13,10 @@ export interface NewFork {
 }
 
 function* inheritedRows(db: Database, parent: TraceRow, point: ForkPoint): Generator<EventRow> {
-  for (const row of eventRows(db, parent)) {
+  for (const row of eventRows(db, parent.key)) {
     if (row.seq >= point.beforeSeq) return;
     if (isInherited(point, row)) yield row;
   }
-}
-
-function countInherited(db: Database, parent: TraceRow, { beforeSeq, without }: ForkPoint): number {
-  const counted = db.get<{ count: number }>(
-    `SELECT count(*) AS count FROM events
-     WHERE trace = ? AND seq < ? AND type != 'trace.forked'
-       AND (step IS NULL OR step NOT IN (SELECT value FROM json_each(?)))`,
-    parent.key,
-    beforeSeq,
-    JSON.stringify(without),
-  );
-  return counted?.count ?? 0;
 }
 
 /**
@@ -42,7 +31,7 @@ export function forkTrace(
 ): string {
   const id = newTraceId();
   const fork = insertTrace(db, { id, title, agentPath, source: 'run', rerunOf: null }, null);
-  const inherited = countInherited(db, parent, point);
+  const inherited = inheritedRows(db, parent, point).reduce((count) => count + 1, 0);
   appendEvents(db, id, [
     { type: 'trace.forked', at: null, parent: parent.id, from: point.step, inherited },
   ]);

@@ -3,7 +3,7 @@ import { isLive } from '../../shared/trace/summary.ts';
 import { replaceEvents } from './captured.ts';
 import type { Database } from './database.ts';
 import { ALL_ROWS, appendEvents, readEvents } from './event-log.ts';
-import { findStep } from './ledger.ts';
+import { findStep } from './step-rows.ts';
 import { deleteTrace, findTrace, requireTrace, totalsOf, type TraceRow } from './traces.ts';
 import {
   addWitnessed,

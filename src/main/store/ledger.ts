@@ -1,111 +1,113 @@
 import type { Ledger } from '../../shared/findings/watch.ts';
-import { eventsOfType, type Recorded } from '../../shared/trace/event.ts';
+import { stepIdOf, type EventOf, type EventType, type Recorded } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { Database } from './database.ts';
-
-/** A detector mostly looks back at the start of the step that is ending. */
-const RECENT_EVENTS = 64;
-
-export function findStep(db: Database, traceKey: number, id: string | null): Step | undefined {
-  const row = db.get<{ summary: string }>(
-    'SELECT summary FROM steps WHERE trace = ? AND id = ?',
-    traceKey,
-    id,
-  );
-  return row && JSON.parse(row.summary);
-}
+import { eventRows, type EventRow } from './event-rows.ts';
+import { noteStepsOfPage, PAGE_EVENTS, pageOf } from './pages.ts';
+import { findStep, saveSteps } from './step-rows.ts';
 
 /** Rows that are read at most once, and written once however often they change. */
 class Rows<Value> {
   readonly #read: (key: string) => Value | undefined;
-  readonly #values = new Map<string, Value | undefined>();
-  readonly #changed = new Map<string, Value>();
+  readonly stored = new Map<string, Value | undefined>();
+  readonly changed = new Map<string, Value>();
 
   constructor(read: (key: string) => Value | undefined) {
     this.#read = read;
   }
 
   get(key: string): Value | undefined {
-    if (!this.#values.has(key)) this.#values.set(key, this.#read(key));
-    return this.#values.get(key);
+    const value = this.changed.get(key);
+    if (value !== undefined) return value;
+    if (!this.stored.has(key)) this.stored.set(key, this.#read(key));
+    return this.stored.get(key);
   }
 
-  set(key: string, value: Value): void {
-    this.#values.set(key, value);
-    this.#changed.set(key, value);
-  }
-
-  flush(write: (value: Value, key: string) => void): void {
-    this.#changed.forEach(write);
-    this.#changed.clear();
-    this.#values.clear();
+  clear(): void {
+    this.stored.clear();
+    this.changed.clear();
   }
 }
 
 export interface TableLedger extends Ledger {
   /** Call before the event is folded. A rebuild must not see those after it. */
   add(event: Recorded): void;
-  /** Writes what has changed. The tables are behind until then. */
-  flush(): void;
+  /** Writes the steps that have changed. The table is behind until then. */
+  flushSteps(): void;
+  flushMemory(): void;
 }
 
-/** What `foldTrace` keeps in maps, kept in tables. */
+/** What `foldTrace` keeps in maps, kept in tables, which so far know the events up to `storedSeq`. */
 export function tableLedger(
   db: Database,
-  traceKey: number,
-  readEvent: (seq: number) => Recorded[],
+  trace: number,
+  storedSeq: number,
+  unpack: (row: EventRow) => Recorded,
 ): TableLedger {
-  const steps = new Rows((id) => findStep(db, traceKey, id));
+  let [flushedSeq, lastSeq, hasEnded] = [storedSeq, storedSeq, false];
+  let hasMemory = storedSeq > 0;
+  const steps = new Rows((id) => (flushedSeq > 0 ? findStep(db, trace, id) : undefined));
   const memory = new Rows<unknown>((key) => {
     const sql = 'SELECT json FROM finding_memory WHERE trace = ? AND key = ?';
-    const row = db.get<{ json: string }>(sql, traceKey, key);
+    const row = hasMemory ? db.get<{ json: string }>(sql, trace, key) : undefined;
     return row && JSON.parse(row.json);
   });
-  const recent: Recorded[] = [];
-  let lastSeq = 0;
+  /** Since the last flush, by step. */
+  const recent = new Map<string | null, Recorded[]>();
+
+  function firstStored(step: string, type: EventType): Recorded | undefined {
+    if (flushedSeq === 0) return undefined;
+    for (const row of eventRows(db, trace, { step })) {
+      if (row.seq > flushedSeq) break;
+      if (row.type === type) return unpack(row);
+    }
+    return undefined;
+  }
 
   return {
     add(event) {
       lastSeq = event.seq;
-      recent[lastSeq % RECENT_EVENTS] = event;
+      hasEnded ||= event.type === 'run.ended';
+      const step = stepIdOf(event);
+      if (!recent.get(step)?.push(event)) recent.set(step, [event]);
     },
     step: (id) => steps.get(id),
-    saveStep: (step) => steps.set(step.id, step),
-    earlier(step, type) {
-      const first = db.get<{ seq: number }>(
-        `SELECT seq FROM events INDEXED BY events_by_step
-         WHERE trace = ? AND step = ? AND seq <= ? AND type = ? ORDER BY seq`,
-        traceKey,
-        step,
-        lastSeq,
-        type,
-      );
-      if (!first) return undefined;
-      const event = recent[first.seq % RECENT_EVENTS];
-      return eventsOfType(event?.seq === first.seq ? [event] : readEvent(first.seq), type)[0];
-    },
+    saveStep: (step) => void steps.changed.set(step.id, step),
+    earlier: <Type extends EventType>(step: string, type: Type) =>
+      (firstStored(step, type) ?? recent.get(step)?.find((event) => event.type === type)) as
+        | EventOf<Type>
+        | undefined,
     recall: (key) => memory.get(key),
-    remember: (key, value) => memory.set(key, value),
-    flush() {
-      steps.flush((step) =>
-        db.run(
-          `INSERT INTO steps (trace, id, last_seq, summary) VALUES (?, ?, ?, ?)
-           ON CONFLICT DO UPDATE SET last_seq = excluded.last_seq, summary = excluded.summary`,
-          traceKey,
-          step.id,
-          step.lastSeq,
-          JSON.stringify(step),
-        ),
-      );
-      memory.flush((value, key) =>
+    remember: (key, value) => void memory.changed.set(key, value),
+    flushSteps() {
+      if (lastSeq === flushedSeq) return;
+      const changed = [...steps.changed.values()].map((step) => ({
+        step,
+        storedSeq: steps.stored.get(step.id)?.lastSeq,
+      }));
+      const isWhole = hasEnded || lastSeq % PAGE_EVENTS === 0;
+      saveSteps(db, trace, changed, pageOf(flushedSeq + 1), isWhole ? null : pageOf(lastSeq));
+      for (const { step } of changed) {
+        // A finding can change a step in a page that has no event of it.
+        if (recent.get(step.id)?.at(-1)?.seq === step.lastSeq) continue;
+        noteStepsOfPage(db, { table: 'steps', trace, page: pageOf(step.lastSeq) }, [step.id]);
+      }
+      [flushedSeq, hasEnded] = [lastSeq, false];
+      steps.clear();
+      recent.clear();
+    },
+    flushMemory() {
+      for (const [key, value] of memory.changed) {
         db.run(
           `INSERT INTO finding_memory (trace, key, json) VALUES (?, ?, ?)
            ON CONFLICT DO UPDATE SET json = excluded.json`,
-          traceKey,
+          trace,
           key,
           JSON.stringify(value),
-        ),
-      );
+        );
+      }
+      hasMemory = true;
+      memory.clear();
     },
   };
 }

@@ -18,7 +18,7 @@ import {
 import { experimentOperations } from './experiments.ts';
 import { forkTrace, type NewFork } from './forks.ts';
 import { appendJoining } from './join-calls.ts';
-import { findStep } from './ledger.ts';
+import { findStep } from './step-rows.ts';
 import { Owners } from './owners.ts';
 import { proxyOperations } from './proxy.ts';
 import { remarkOperations } from './remarks.ts';

@@ -1,39 +1,48 @@
 import { stepIdOf, type Recorded } from '../../shared/trace/event.ts';
 import type { SearchMatch } from '../../shared/trace/summary.ts';
-import { contentByKey, putContent } from './contents.ts';
+import { contentByKey, holdContent } from './contents.ts';
 import type { Database } from './database.ts';
 import { ftsPhrase, searchableTexts, snippetOf, spaced } from './search-text.ts';
 
-/** Each distinct text is indexed once, however many traces say it. */
-export function searchIndexer(db: Database, traceKey: number) {
-  const unindexed = new Map<number, string>();
-  return {
-    add(event: Recorded): void {
-      for (const text of searchableTexts(event)) {
-        const { key } = putContent(db, JSON.stringify(text));
-        if (!db.get('SELECT 1 FROM mentions WHERE content = ? LIMIT 1', key)) {
-          unindexed.set(key, text);
-        }
-        db.run(
-          'INSERT OR IGNORE INTO mentions (trace, content, seq, step) VALUES (?, ?, ?, ?)',
-          traceKey,
-          key,
-          event.seq,
-          stepIdOf(event),
-        );
-      }
-    },
-    /** FTS5 writes a segment whenever a key is out of order or another table's statement may undo. */
-    flush(): void {
-      for (const [key, text] of [...unindexed].toSorted(([a], [b]) => a - b)) {
-        db.run('INSERT INTO texts (rowid, text) VALUES (?, ?)', BigInt(key), spaced(text));
-      }
-      unindexed.clear();
-    },
+const MAX_WAITING_LENGTH = 4_000_000;
+
+/** FTS5 writes a segment whenever a key is out of order or another table's statement may undo. */
+function textIndexer(db: Database) {
+  const waiting = new Map<number, string>();
+  let length = 0;
+  function write(): void {
+    for (const [key, text] of [...waiting].toSorted(([a], [b]) => a - b)) {
+      db.run('INSERT INTO texts (rowid, text) VALUES (?, ?)', BigInt(key), spaced(text));
+    }
+    waiting.clear();
+    length = 0;
+  }
+  return (key: number, text: string): void => {
+    if (waiting.has(key) || db.get('SELECT 1 FROM texts_docsize WHERE id = ?', key)) return;
+    waiting.set(key, text);
+    length += text.length;
+    if (length > MAX_WAITING_LENGTH) write();
+    else db.defer(write);
   };
 }
 
+/** Each distinct text is indexed once, however many traces say it. */
+export function indexEvent(db: Database, traceKey: number, event: Recorded): void {
+  for (const text of searchableTexts(event)) {
+    const key = holdContent(db, traceKey, JSON.stringify(text));
+    db.notes(textIndexer)(key, text);
+    db.run(
+      'INSERT OR IGNORE INTO mentions (trace, content, seq, step) VALUES (?, ?, ?, ?)',
+      traceKey,
+      key,
+      event.seq,
+      stepIdOf(event),
+    );
+  }
+}
+
 export function unindexEvents(db: Database, traceKey: number): void {
+  db.forgetNotes();
   db.run(
     `DELETE FROM texts WHERE rowid IN (
        SELECT content FROM mentions AS own WHERE trace = :traceKey AND NOT EXISTS (

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { isLog, type TraceRecord } from '../../shared/spans/span.ts';
-import { Packer } from '../../shared/trace/packing.ts';
 import { Unpacker } from '../../shared/trace/unpacking.ts';
-import { contentByRef, holdContent } from './contents.ts';
+import { blockOf, linesOf, type Block } from './blocks.ts';
+import { contentByKey, holdContent, keyOfRef, refOfKey } from './contents.ts';
 import type { Database } from './database.ts';
+import { packerOf } from './trace-packer.ts';
 
 const HASH_BYTES = 12;
 const LIST_FIELDS = new Set(['history', 'offered']);
@@ -13,8 +13,6 @@ const LIST_FIELDS = new Set(['history', 'offered']);
 export class SpanShelf {
   readonly #db: Database;
   readonly #traceKey: number;
-  readonly #contents = new Map<string, string>();
-  readonly #packer = new Packer((json) => this.#put(json));
   /** The batch that was just added, which need not be unpacked. */
   #added: { key: number; records: TraceRecord[] } | undefined;
 
@@ -23,23 +21,14 @@ export class SpanShelf {
     this.#traceKey = traceKey;
   }
 
-  #put(json: string): string {
-    const ref = holdContent(this.#db, this.#traceKey, json);
-    if (!this.#contents.has(ref)) this.#contents.set(ref, json);
-    return ref;
-  }
-
-  readonly #get = (ref: string): string => {
-    let json = this.#contents.get(ref);
-    if (json === undefined) this.#contents.set(ref, (json = contentByRef(this.#db, ref)));
-    return json;
-  };
+  readonly #get = (ref: string): string => contentByKey(this.#db, keyOfRef(ref));
 
   #pack({ context, tools, resource, ...fields }: TraceRecord): string {
-    const history = context && this.#packer.list('history', context);
-    const offered = tools && this.#packer.list('offered', tools);
-    const source = this.#put(JSON.stringify(resource));
-    return this.#packer.event({ ...fields, history, offered, source });
+    const { packer } = packerOf(this.#db, this.#traceKey);
+    const history = context && packer.list('context', context);
+    const offered = tools && packer.list('tools', tools);
+    const source = refOfKey(holdContent(this.#db, this.#traceKey, JSON.stringify(resource)));
+    return packer.event({ ...fields, history, offered, source });
   }
 
   #isNew(identity: string): boolean {
@@ -71,7 +60,7 @@ export class SpanShelf {
     const { lastInsertRowid } = this.#db.run(
       'INSERT INTO span_batches (trace, data) VALUES (?, ?)',
       this.#traceKey,
-      deflateRawSync(lines.join('\n')),
+      blockOf(lines),
     );
     this.#added = { key: Number(lastInsertRowid), records };
     return true;
@@ -90,19 +79,12 @@ export class SpanShelf {
       } as TraceRecord;
     };
     return this.#db
-      .all<{ key: number; data: Buffer }>(
+      .all<{ key: number; data: Block }>(
         'SELECT key, data FROM span_batches WHERE trace = ? ORDER BY key',
         this.#traceKey,
       )
       .flatMap(({ key, data }) =>
-        key === this.#added?.key
-          ? this.#added.records
-          : inflateRawSync(data).toString().split('\n').map(unpack),
+        key === this.#added?.key ? this.#added.records : linesOf(data).map(unpack),
       );
-  }
-
-  /** Replacing a trace's events lets go of all its contents. Call `read` before, and this after. */
-  holdAgain(): void {
-    for (const json of this.#contents.values()) holdContent(this.#db, this.#traceKey, json);
   }
 }

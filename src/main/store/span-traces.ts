@@ -1,7 +1,7 @@
 import { createHash, hash } from 'node:crypto';
 import type { TraceRecord } from '../../shared/spans/span.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
-import { replaceEvents } from './captured.ts';
+import { clearEvents } from './captured.ts';
 import type { Database } from './database.ts';
 import { appendEvents } from './event-log.ts';
 import { SET_ASIDE_PREFIX } from './set-aside-ids.ts';
@@ -110,8 +110,9 @@ export function deriveEvents(
   if (lastSeq === 0 || (row.digest !== null && ofPrefix === row.digest)) {
     appendEvents(db, row.id, events.slice(lastSeq));
   } else {
-    replaceEvents(db, row.id, events);
-    shelf.holdAgain();
+    // Its contents stay, since its records refer to them.
+    clearEvents(db, trace);
+    appendEvents(db, row.id, events);
   }
   if (trace.title === row.title && title !== row.title) renameTrace(db, trace, title);
   db.run(

@@ -106,10 +106,10 @@ test('deleting frees what only that trace used', async () => {
   const store = await scratchStore(home);
   const question = `shared ${words(1, 3000)}`;
   const kept = await record(store, exchange(question, 'kept'), 'Kept');
-  const [contents, events] = [count(home, 'contents'), await store.events(kept)];
+  const [contents, events] = [count(home, 'content_hashes'), await store.events(kept)];
   await store.delete(await record(store, exchange(question, `doomed ${words(2, 3000)}`), 'Gone'));
 
-  expect(count(home, 'contents')).toBe(contents);
+  expect(count(home, 'content_hashes')).toBe(contents);
   expect(count(home, 'pragma_freelist_count WHERE freelist_count > 0')).toBe(0);
   expect(await store.events(kept)).toEqual(events);
   expect(await titlesFound(store, 'shared')).toEqual(['Kept']);

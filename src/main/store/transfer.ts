@@ -11,9 +11,9 @@ import {
 import { parseJsonText } from '../files/json-text.ts';
 import { decodeText, refuseOversized } from '../files/text-file.ts';
 import { noteChange } from './changes.ts';
-import { contentsHeldBy } from './contents.ts';
 import type { Database } from './database.ts';
 import { appendEvents, interruptRun, packedEvents } from './event-log.ts';
+import { portableEvents } from './portable-events.ts';
 import { saveRemarks } from './remarks.ts';
 import { DRAFT_PREFIX } from './set-aside-ids.ts';
 import {
@@ -31,9 +31,10 @@ const ID_LENGTH = 16;
 export const newTraceId = (): string => randomBytes(ID_LENGTH / 2).toString('hex');
 
 export function exportTrace(db: Database, trace: TraceRow): { fileName: string; text: string } {
+  const { events, contents } = portableEvents(db, trace);
   return {
     fileName: fileStem(trace) + TRACE_FILE_EXTENSION,
-    text: writeTraceFile(summaryOf(trace), packedEvents(db, trace), contentsHeldBy(db, trace.key)),
+    text: writeTraceFile(summaryOf(trace), events, contents),
   };
 }
 

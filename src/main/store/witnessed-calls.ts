@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { canonicalJson } from '../../shared/catalogue/canonical-json.ts';
 import type { EventOf } from '../../shared/trace/event.ts';
 import type { Database } from './database.ts';
-import { findStep } from './ledger.ts';
 import { TRACE_NOT_SET_ASIDE } from './set-aside-ids.ts';
+import { findStep } from './step-rows.ts';
 
 /** A call can wait this long, as for a person's approval, between the model and the server. */
 const MAX_WAIT_MS = 30 * 60_000;

@@ -3,7 +3,7 @@ import { foldTrace } from '../../../shared/trace/fold.ts';
 import { Packer } from '../../../shared/trace/packing.ts';
 import { Unpacker } from '../../../shared/trace/unpacking.ts';
 import { writeTraceFile } from '../../../shared/trace/trace-file.ts';
-import { contentRef } from '../../store/contents.ts';
+import { contentRef } from '../../store/portable-events.ts';
 import type { ExportSource } from '../exporter.ts';
 import type { Survey } from './survey.ts';
 

@@ -7,6 +7,7 @@ import type {
 } from '../../../shared/catalogue/entries.ts';
 import type { Database } from '../database.ts';
 import { TRACE_NOT_SET_ASIDE } from '../set-aside-ids.ts';
+import { findStep, stepsAfter } from '../step-rows.ts';
 import { serverVersionOf, versionsOf } from './versions.ts';
 
 const TRACES_FOR_A_VERSION = 100;
@@ -45,13 +46,12 @@ export function listCalls(
   tool: number,
   { failedOnly, limit, offset }: CallArguments<'catalogue.calls'>,
 ): ToolCallListing[] {
-  type Row = Omit<ToolCallListing, 'summary' | 'byHand'> & { summary: string; byHand: number };
+  type Row = Omit<ToolCallListing, 'summary' | 'byHand'> & { trace: number; byHand: number };
   const rows = db.all<Row>(
-    `SELECT traces.id AS traceId, title, step, summary, tool_versions.id AS version, at,
+    `SELECT traces.id AS traceId, trace, title, step, tool_versions.id AS version, at,
        by_hand AS byHand, result_bytes AS resultBytes
      FROM tool_calls
      JOIN traces ON traces.key = tool_calls.trace AND ${TRACE_NOT_SET_ASIDE}
-     JOIN steps ON steps.trace = tool_calls.trace AND steps.id = step
      JOIN tool_versions ON tool_versions.key = version
      WHERE tool_calls.tool = ? ${failedOnly ? "AND status = 'error'" : ''}
      ORDER BY at DESC, tool_calls.trace DESC, step DESC LIMIT ? OFFSET ?`,
@@ -59,27 +59,31 @@ export function listCalls(
     limit,
     offset,
   );
-  return rows.map((row) => ({ ...row, summary: JSON.parse(row.summary), byHand: row.byHand > 0 }));
+  return rows.flatMap(({ trace, ...row }) => {
+    const summary = findStep(db, trace, row.step);
+    return summary ? [{ ...row, summary, byHand: row.byHand > 0 }] : [];
+  });
 }
 
 function offersIn(db: Database, trace: number, tool: number): ToolOffer[] {
-  const rows = db.all<Omit<ToolOffer, 'edit'> & { edit: string }>(
-    `WITH model_calls AS MATERIALIZED (
-       SELECT id AS step, summary ->> 'outcome' AS outcome,
-         row_number() OVER (ORDER BY summary ->> 'firstSeq') AS number
-       FROM steps WHERE trace = :trace AND summary ->> 'kind' = 'model')
-     SELECT traces.id AS traceId, title, step, outcome, number, iif(base IS NULL, '{}', body) AS edit
-     FROM model_calls
-     CROSS JOIN tool_sightings USING (step)
-     CROSS JOIN tool_versions
-     CROSS JOIN tool_set_members USING (tool_set)
-     CROSS JOIN traces
-     WHERE trace = :trace AND kind = 'offered' AND tool = :tool AND version = tool_versions.key
-       AND traces.key = :trace AND ${TRACE_NOT_SET_ASIDE}
-     ORDER BY number LIMIT :limit`,
-    { trace, tool, limit: OFFERS.callsInATrace },
-  );
-  return rows.map((row) => ({ ...row, edit: JSON.parse(row.edit) }));
+  const calls = [...stepsAfter(db, trace, 0).filter(({ kind }) => kind === 'model')];
+  const offers: ToolOffer[] = [];
+  for (const [index, { id, outcome }] of calls.sort((a, b) => a.firstSeq - b.firstSeq).entries()) {
+    const rows = db.all<StepLink & { edit: string }>(
+      `SELECT traces.id AS traceId, title, step, iif(base IS NULL, '{}', body) AS edit
+       FROM tool_sightings
+       CROSS JOIN tool_versions
+       CROSS JOIN tool_set_members USING (tool_set)
+       CROSS JOIN traces
+       WHERE trace = :trace AND step = :id AND kind = 'offered' AND tool = :tool
+         AND version = tool_versions.key AND traces.key = :trace AND ${TRACE_NOT_SET_ASIDE}`,
+      { trace, id, tool },
+    );
+    const number = index + 1;
+    offers.push(...rows.map((row) => ({ ...row, outcome, number, edit: JSON.parse(row.edit) })));
+    if (offers.length >= OFFERS.callsInATrace) break;
+  }
+  return offers.slice(0, OFFERS.callsInATrace);
 }
 
 export function listOffers(db: Database, tool: number): ToolOffer[] {

@@ -12,11 +12,11 @@ export const SPAN_TABLES = `
   ) STRICT;
   CREATE INDEX span_traces_unsettled ON span_traces (otel_id) WHERE stale OR digest IS NOT NULL;
 
-  -- The new spans and logs of one request: deflated lines, packed as events are and sharing their contents.
+  -- The new spans and logs of one request: a block of lines, packed as events are and sharing their contents.
   CREATE TABLE span_batches (
     key INTEGER PRIMARY KEY,
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
-    data BLOB NOT NULL
+    data ANY NOT NULL
   ) STRICT;
   CREATE INDEX span_batches_by_trace ON span_batches (trace);
 

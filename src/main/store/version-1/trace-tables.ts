@@ -13,40 +13,48 @@ export const TRACE_TABLES = `
   CREATE INDEX traces_owned ON traces (owner) WHERE owner IS NOT NULL;
   CREATE INDEX traces_by_parent ON traces (totals ->> '$.fork.parent');
 
+  -- Blocks of lines, as text or compressed. A page is 128 events, and may have several blocks.
   CREATE TABLE events (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
-    seq INTEGER NOT NULL,
-    type TEXT NOT NULL,
-    step TEXT,
-    packed TEXT NOT NULL,
-    PRIMARY KEY (trace, seq)
-  ) STRICT, WITHOUT ROWID;
-  CREATE INDEX events_by_step ON events (trace, step, seq);
-
-  CREATE TABLE contents (
-    key INTEGER PRIMARY KEY,
-    ref TEXT NOT NULL UNIQUE,
-    deflated INTEGER NOT NULL,
-    data BLOB NOT NULL
+    page INTEGER NOT NULL,
+    data ANY NOT NULL,
+    key INTEGER PRIMARY KEY
   ) STRICT;
+  CREATE INDEX events_by_page ON events (trace, page);
 
-  -- Which traces refer to which contents. Content that none holds or mentions is deleted.
+  -- The pages that have an event of a step, or changed it.
+  CREATE TABLE step_pages (
+    trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
+    step TEXT NOT NULL,
+    page INTEGER NOT NULL,
+    PRIMARY KEY (trace, step, page)
+  ) STRICT, WITHOUT ROWID;
+
+  -- A block with one content on each line. Their keys count up to the last.
+  CREATE TABLE content_packs (last_key INTEGER PRIMARY KEY AUTOINCREMENT, data ANY NOT NULL) STRICT;
+  CREATE TABLE content_hashes (
+    hash INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    PRIMARY KEY (hash, key)
+  ) STRICT, WITHOUT ROWID;
+
+  -- Which traces use which contents, with a bit for each key. Content that none holds is deleted.
   CREATE TABLE holdings (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
-    content INTEGER NOT NULL,
-    PRIMARY KEY (trace, content)
+    row INTEGER NOT NULL,
+    bits INTEGER NOT NULL,
+    PRIMARY KEY (trace, row)
   ) STRICT, WITHOUT ROWID;
-  CREATE INDEX holdings_by_content ON holdings (content);
+  CREATE INDEX holdings_by_row ON holdings (row);
 
   -- Steps, mentions, texts and traces.totals are derived from the events, and can be rebuilt.
   CREATE TABLE steps (
     trace INTEGER NOT NULL REFERENCES traces ON DELETE CASCADE,
-    id TEXT NOT NULL,
-    last_seq INTEGER NOT NULL,
-    summary TEXT NOT NULL,
-    PRIMARY KEY (trace, id)
+    page INTEGER NOT NULL,
+    data ANY NOT NULL,
+    key INTEGER PRIMARY KEY
   ) STRICT;
-  CREATE INDEX steps_by_change ON steps (trace, last_seq);
+  CREATE INDEX steps_by_page ON steps (trace, page);
 
   -- What the findings' detectors keep between events, so that none rereads the trace. Derived too.
   CREATE TABLE finding_memory (

@@ -1,0 +1,22 @@
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+
+const MIN_COMPRESSED_LENGTH = 600;
+const QUALITY = 2;
+
+/** Lines that are stored together: as text when they are short, and else compressed. */
+export type Block = string | Buffer;
+
+/** No line may hold a line break, and no JSON text from `stringify` does. */
+export function blockOf(lines: readonly string[]): Block {
+  const text = lines.join('\n');
+  if (text.length < MIN_COMPRESSED_LENGTH) return text;
+  const params = {
+    [constants.BROTLI_PARAM_QUALITY]: QUALITY,
+    [constants.BROTLI_PARAM_SIZE_HINT]: text.length,
+  };
+  return brotliCompressSync(text, { params });
+}
+
+export function linesOf(block: Block): string[] {
+  return (typeof block === 'string' ? block : brotliDecompressSync(block).toString()).split('\n');
+}
