@@ -182,7 +182,7 @@ test('a value that is nested without end costs only its own span', () => {
 });
 
 test('a request with values of the wrong type anywhere is taken, or refused with its cause', () => {
-  const { db } = openBench();
+  const { db, store } = openBench();
   const ingest = new Ingest(db);
   const odd = [null, -1, 1e300, true, '', 'x', '__proto__', '[null]', '{"role":7}', [], [[]], {}];
   const items = agentRun(1);
@@ -203,6 +203,8 @@ test('a request with values of the wrong type anywhere is taken, or refused with
     try {
       ingest.take({ signal: 'traces', encoding: 'json', compression: null, body });
       ingest.catchUp(0);
+      // An export checks each event.
+      for (const { id } of store.list({ limit: 1, offset: 0 })) store.export(id);
     } catch (error) {
       if (!(error instanceof InputError)) faults.add(`seed ${seed}: ${String(error)}`);
     }

@@ -9,7 +9,7 @@ import { Holdings, releaseHoldings } from './holdings.ts';
 /** Reading one content expands its whole pack. */
 const MAX_PACK_LENGTH = 64_000;
 /** Of the texts that are remembered as stored, and of those that are remembered as read. */
-const MAX_NOTED_LENGTH = 8_000_000;
+const MAX_NOTED_LENGTH = 2_000_000;
 const DELETED = '';
 
 /** It only narrows a search, in which the texts are compared, so four bytes are enough. */

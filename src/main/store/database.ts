@@ -40,6 +40,8 @@ export class Database {
   readonly #version: number;
   readonly #eraser: Eraser;
   #damage: DatabaseError | undefined;
+  #isWriting = false;
+  #othersWrites: number | undefined;
   /** What is remembered from one write to the next is void when this has risen. */
   rollbacks = 0;
 
@@ -103,12 +105,17 @@ export class Database {
   write<Result>(work: () => Result): Result {
     // More writes could only spread the damage.
     if (this.#damage) throw this.#damage;
-    this.forgetNotes();
+    const wasWriting = this.#isWriting;
+    this.#settle();
     try {
       return withWriteLock(this.#connection, this.#transaction, () => {
         this.#requireVersion();
+        this.#isWriting = true;
+        const others = this.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+        if (others !== this.#othersWrites) this.#notes.clear();
+        this.#othersWrites = others;
         const result = work();
-        this.forgetNotes();
+        this.#settle();
         return result;
       }) as Result;
     } catch (error) {
@@ -116,6 +123,8 @@ export class Database {
       this.#deferred.clear();
       this.#notes.clear();
       throw this.#explain(error);
+    } finally {
+      this.#isWriting = wasWriting;
     }
   }
 
@@ -137,24 +146,30 @@ export class Database {
     }
   }
 
-  /** What `create` made earlier in this write: a place to note rows that need no second look. */
+  /**
+   * What `create` made earlier: a place to note rows that need no second look. A write keeps the
+   * notes of the last, unless that failed or another connection has written since.
+   */
   notes<Notes>(create: (db: Database) => Notes): Notes {
-    if (!this.#connection.inTransaction) return create(this);
+    if (!this.#isWriting && !this.#connection.inTransaction) return create(this);
     if (!this.#notes.has(create)) this.#notes.set(create, create(this));
     return this.#notes.get(create) as Notes;
   }
 
   /** Does the work once, just before this write commits, so that it can be done in bulk. */
   defer(work: () => void): void {
-    if (this.#deferred.has(work)) return;
-    if (this.#connection.inTransaction) this.#deferred.add(work);
+    if (this.#isWriting) this.#deferred.add(work);
     else work();
+  }
+
+  #settle(): void {
+    for (const work of this.#deferred) work();
+    this.#deferred.clear();
   }
 
   /** Does what was deferred. Call it before deleting rows that may have been noted. */
   forgetNotes(): void {
-    for (const work of this.#deferred) work();
-    this.#deferred.clear();
+    this.#settle();
     this.#notes.clear();
   }
 

@@ -27,7 +27,6 @@ export type EventQuery = Omit<CallArguments<'traces.events'>, 'id'>;
 const unpackerOf = (db: Database, maxRemembered?: number) =>
   new Unpacker((ref) => contentByKey(db, keyOfRef(ref)), maxRemembered);
 
-// Each event was checked when it was appended.
 const unpackRow = (unpacker: Unpacker, { seq, packed }: EventRow) =>
   Object.assign(unpacker.event(packed), { seq }) as Recorded;
 
@@ -98,16 +97,25 @@ function appendPacked(db: Database, trace: TraceRow, events: Iterable<PackedEven
   derive(db, trace, totals, inserted());
 }
 
-export function appendEvents(db: Database, id: string, events: Iterable<TraceEvent>): void {
+function append(db: Database, id: string, events: Iterable<TraceEvent>, isOwn: boolean): void {
   const trace = requireTrace(db, id);
   const { checker, packer } = packerOf(db, trace.key);
   function* packed(): Generator<PackedEvent> {
     for (const given of events) {
-      const event = checker.check(given);
+      const event = isOwn ? given : checker.check(given);
       yield { event, packed: packer.event(event) };
     }
   }
   appendPacked(db, trace, packed());
+}
+
+export function appendEvents(db: Database, id: string, events: Iterable<TraceEvent>): void {
+  append(db, id, events, false);
+}
+
+/** Takes over events that this thread has made from checked records, and does not check them. */
+export function appendOwnEvents(db: Database, id: string, events: Iterable<TraceEvent>): void {
+  append(db, id, events, true);
 }
 
 /** Appends another trace's events as they are packed, and holds all that they refer to. */
@@ -132,14 +140,9 @@ export function readEvents(db: Database, trace: TraceRow, query: EventQuery): Re
 }
 
 /** One at a time and without their `seq`, for a trace that may not fit in memory. */
-export function eachEvent(db: Database, trace: TraceRow): Iterable<TraceEvent> {
+export function eachEvent(db: Database, trace: TraceRow, limit = ALL_ROWS): Iterable<unknown> {
   const unpacker = unpackerOf(db);
-  return eventRows(db, trace.key).map(({ packed }) => unpacker.event(packed) as TraceEvent);
-}
-
-/** Equal events give equal texts, but only within one database. */
-export function packedEvents(db: Database, trace: TraceRow, limit = ALL_ROWS): string[] {
-  return Array.from(firstOf(eventRows(db, trace.key), limit), ({ packed }) => packed);
+  return firstOf(eventRows(db, trace.key), limit).map(({ packed }) => unpacker.event(packed));
 }
 
 /** One event can change several steps. A page holds them all, even past its limit. */

@@ -1,6 +1,5 @@
 import type { Ledger } from '../../shared/findings/watch.ts';
 import { stepIdOf, type EventOf, type EventType, type Recorded } from '../../shared/trace/event.ts';
-import type { Step } from '../../shared/trace/step.ts';
 import type { Database } from './database.ts';
 import { eventRows, type EventRow } from './event-rows.ts';
 import { noteStepsOfPage, PAGE_EVENTS, pageOf } from './pages.ts';

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { isLog, type TraceRecord } from '../../shared/spans/span.ts';
 import { Unpacker } from '../../shared/trace/unpacking.ts';
 import { blockOf, linesOf, type Block } from './blocks.ts';
-import { contentByKey, holdContent, keyOfRef, refOfKey } from './contents.ts';
+import { contentByKey, keyOfRef } from './contents.ts';
 import type { Database } from './database.ts';
 import { packerOf } from './trace-packer.ts';
 
@@ -27,8 +27,7 @@ export class SpanShelf {
     const { packer } = packerOf(this.#db, this.#traceKey);
     const history = context && packer.list('context', context);
     const offered = tools && packer.list('tools', tools);
-    const source = refOfKey(holdContent(this.#db, this.#traceKey, JSON.stringify(resource)));
-    return packer.event({ ...fields, history, offered, source });
+    return packer.event(Object.assign(fields, { history, offered, source: packer.item(resource) }));
   }
 
   #isNew(identity: string): boolean {
@@ -75,7 +74,7 @@ export class SpanShelf {
         ...fields,
         ...(history !== undefined && { context: history }),
         ...(offered !== undefined && { tools: offered }),
-        resource: JSON.parse(this.#get(String(source))),
+        resource: unpacker.item(String(source)),
       } as TraceRecord;
     };
     return this.#db

@@ -3,7 +3,7 @@ import type { TraceRecord } from '../../shared/spans/span.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
 import { clearEvents } from './captured.ts';
 import type { Database } from './database.ts';
-import { appendEvents } from './event-log.ts';
+import { appendOwnEvents } from './event-log.ts';
 import { SET_ASIDE_PREFIX } from './set-aside-ids.ts';
 import { SpanShelf } from './span-shelf.ts';
 import {
@@ -108,11 +108,11 @@ export function deriveEvents(
   const [ofPrefix, digest] = isOpen || row.digest ? digestsOf(events, lastSeq) : [];
 
   if (lastSeq === 0 || (row.digest !== null && ofPrefix === row.digest)) {
-    appendEvents(db, row.id, events.slice(lastSeq));
+    appendOwnEvents(db, row.id, events.slice(lastSeq));
   } else {
     // Its contents stay, since its records refer to them.
     clearEvents(db, trace);
-    appendEvents(db, row.id, events);
+    appendOwnEvents(db, row.id, events);
   }
   if (trace.title === row.title && title !== row.title) renameTrace(db, trace, title);
   db.run(

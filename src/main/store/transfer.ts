@@ -12,7 +12,7 @@ import { parseJsonText } from '../files/json-text.ts';
 import { decodeText, refuseOversized } from '../files/text-file.ts';
 import { noteChange } from './changes.ts';
 import type { Database } from './database.ts';
-import { appendEvents, interruptRun, packedEvents } from './event-log.ts';
+import { appendEvents, interruptRun } from './event-log.ts';
 import { portableEvents } from './portable-events.ts';
 import { saveRemarks } from './remarks.ts';
 import { DRAFT_PREFIX } from './set-aside-ids.ts';
@@ -58,7 +58,7 @@ export function insertDraft(db: Database, file: TraceFile, source: 'import' | 's
 }
 
 function eventsHash(db: Database, trace: TraceRow, limit?: number): string {
-  return hash('sha256', packedEvents(db, trace, limit).join('\n')).slice(0, ID_LENGTH);
+  return hash('sha256', portableEvents(db, trace, limit).events.join('\n')).slice(0, ID_LENGTH);
 }
 
 /**

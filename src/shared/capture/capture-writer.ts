@@ -3,6 +3,7 @@ import type { JsonObject } from '../json.ts';
 import { clip } from '../text.ts';
 import type { EventDraft, EventOf, TraceEvent } from '../trace/event.ts';
 import { textMessage, textOf, type Message } from '../trace/message.ts';
+import { countShared } from '../trace/recent.ts';
 import type { OfferedTool, ToolResult } from '../trace/tool.ts';
 import type { BookedCall } from './call-book.ts';
 import { Histories } from './histories.ts';
@@ -60,6 +61,7 @@ export class CaptureWriter {
   readonly #logs = new Map<string, { messages: Message[]; turn: BookedCall[] }>();
   /** Each thread's question to a text agent, before any scratchpad was added to it. */
   readonly #openings = new Map<string, string>();
+  #lastTools: OfferedTool[] = [];
   #isOpen = false;
   #lastAt: Time = null;
   #answer: string | null = null;
@@ -258,7 +260,12 @@ export class CaptureWriter {
     const known = { ...(group && { group }), ...(endpoint && { endpoint }) };
     this.emit({ type: 'model.started', step, model: model || UNKNOWN_MODEL, format, ...known }, at);
     const seenBefore = this.#histories.seenBefore(context, this.#threadOf(group));
-    const seen = { context: [...context], tools: [...tools], seenBefore };
+    // What reads the events tells an unchanged list by its identity.
+    const isAsBefore =
+      tools.length === this.#lastTools.length &&
+      countShared(tools, this.#lastTools) === tools.length;
+    if (!isAsBefore) this.#lastTools = [...tools];
+    const seen = { context: [...context], tools: this.#lastTools, seenBefore };
     this.emit({ type: 'model.context', step, ...seen }, at);
     this.#openCalls.set(step, open);
     return step;

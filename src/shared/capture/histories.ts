@@ -1,4 +1,5 @@
 import type { Message } from '../trace/message.ts';
+import { countShared } from '../trace/recent.ts';
 import type { BookedCall } from './call-book.ts';
 import { messageKey, prefixKeys } from './message-keys.ts';
 
@@ -12,11 +13,15 @@ export interface News {
 export class Histories {
   readonly #prefixes = new Set<string>();
   readonly #replies = new Map<string, BookedCall[]>();
+  readonly #lastTaken = new Map<string, { messages: Message[]; keys: string[] }>();
   readonly #lastContexts = new Map<string, string[]>();
 
   /** Sub-agents are threads of their own, though they may be given the same task. */
   take(messages: readonly Message[], thread: string): News {
-    const keys = prefixKeys(messages, thread);
+    const last = this.#lastTaken.get(thread);
+    const known = last?.keys.slice(0, countShared(last.messages, messages));
+    const keys = prefixKeys(messages, thread, known);
+    this.#lastTaken.set(thread, { messages: [...messages], keys });
     const knownTo = keys.findLastIndex((key) => this.#prefixes.has(key));
     // A history that was trimmed or handed over no longer starts as it did.
     const replyAt = messages.findLastIndex(

@@ -22,10 +22,19 @@ export function messageKey(message: Message): string {
   return key;
 }
 
-/** One key for each start of a history. System prompts often change from call to call. */
-export function prefixKeys(messages: readonly Message[], seed = ''): string[] {
+/**
+ * One key for each start of a history, of which the first may be `known`. System prompts often
+ * change from call to call.
+ */
+export function prefixKeys(
+  messages: readonly Message[],
+  seed = '',
+  known: readonly string[] = [],
+): string[] {
   let key = seed;
-  return messages.map((message) =>
-    message.role === 'system' ? key : (key = fingerprint(key + messageKey(message))),
-  );
+  return messages.map((message, index) => {
+    key =
+      known[index] ?? (message.role === 'system' ? key : fingerprint(key + messageKey(message)));
+    return key;
+  });
 }

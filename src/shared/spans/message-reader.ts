@@ -12,7 +12,7 @@ import { asText, objectOr } from '../wire/values.ts';
 import { decoded, listAt, objectsAt, textAt } from './values.ts';
 
 /** What is remembered is let go past this many characters, so that a large file fits in memory. */
-const MAX_REMEMBERED_LENGTH = 32_000_000;
+const MAX_REMEMBERED_LENGTH = 8_000_000;
 
 type Request = Pick<ModelFacts, 'tools' | 'model'> & { context: Message[] };
 type Response = Pick<ModelFacts, 'message' | 'finishReason' | 'usage' | 'tools'> & {
@@ -96,10 +96,13 @@ function usageIn(...holders: JsonObject[]): Usage | undefined {
 export class MessageReader {
   readonly #messages = new Map<string, Message | undefined>();
   readonly #tools = new Map<string, OfferedTool[]>();
+  /** Saves writing out an item that is the very object of an earlier call. */
+  readonly #keys = new WeakMap<object, { role: string; key: string }>();
   #remembered = 0;
 
   #once<Value>(known: Map<string, Value>, key: string, read: () => Value): Value {
-    if (known.has(key)) return known.get(key) as Value;
+    const found = known.get(key);
+    if (found !== undefined || known.has(key)) return found as Value;
     this.#remembered += key.length;
     if (this.#remembered > MAX_REMEMBERED_LENGTH) {
       this.#messages.clear();
@@ -111,6 +114,14 @@ export class MessageReader {
     return value;
   }
 
+  #keyOf(item: unknown, role: string): string {
+    const known = isJsonObject(item) ? this.#keys.get(item) : undefined;
+    if (known?.role === role) return known.key;
+    const key = role + JSON.stringify(item);
+    if (isJsonObject(item)) this.#keys.set(item, { role, key });
+    return key;
+  }
+
   #list(items: readonly unknown[], usualRole: Message['role']): Message[] {
     if (items.some(isResponsesItem)) {
       const same = (message: Message) =>
@@ -118,7 +129,7 @@ export class MessageReader {
       return readMessages('responses', items).flatMap((message) => same(message) ?? []);
     }
     const read = (item: unknown) =>
-      this.#once(this.#messages, usualRole + JSON.stringify(item), () => {
+      this.#once(this.#messages, this.#keyOf(item, usualRole), () => {
         const message = readMessage(item, usualRole);
         // With its keys in the order of an event's, it is stored as the same content.
         return message && messageSchema.parse(message);

@@ -23,7 +23,11 @@ function field(message: JsonObject, name: string): unknown {
   return message[snakeNames.get(name) ?? name];
 }
 
-const hexOf = (bytes: Iterable<number>) => Array.from(bytes, (byte) => HEX_OF_BYTE[byte]).join('');
+function hexOf(bytes: Iterable<number>): string {
+  let hex = '';
+  for (const byte of bytes) hex += HEX_OF_BYTE[byte];
+  return hex;
+}
 
 function bytesOfBase64(text: string): number[] {
   const digits = Array.from(text.replaceAll('=', ''), (digit) => BASE64.indexOf(digit));
@@ -41,6 +45,7 @@ export function idOf(value: unknown): string {
 function valueOf(any: unknown, depth = 0): unknown {
   // Jaeger's tags have plain values.
   if (!isJsonObject(any)) return any ?? null;
+  if (typeof any.stringValue === 'string' && any.stringValue !== '') return any.stringValue;
   if (depth > MAX_VALUE_DEPTH) {
     throw new InputError(`An attribute is nested more than ${MAX_VALUE_DEPTH} levels deep.`);
   }

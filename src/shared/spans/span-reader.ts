@@ -1,6 +1,6 @@
 import type { JsonObject } from '../json.ts';
 import type { Usage } from '../trace/event.ts';
-import type { Fact, Source } from './conventions/convention.ts';
+import type { Fact } from './conventions/convention.ts';
 import { contentOfEvent } from './conventions/gen-ai-events.ts';
 import { kindOf, sourcesOf } from './conventions/registry.ts';
 import { joinLogs } from './join-logs.ts';
@@ -28,35 +28,48 @@ const SAMPLING_PARAM =
 /** One span's attributes, and which of them have been spent. */
 class Facts {
   readonly #attributes: Attributes;
-  readonly #spent: Source[] = [];
+  readonly #spent = new Set<Fact>();
 
   constructor(attributes: Attributes) {
     this.#attributes = attributes;
   }
 
-  /** What `read` makes of each source of the fact, in the order of the conventions. */
-  *all<Value>(fact: Fact, read: (value: unknown) => Value | undefined): Generator<Value, void> {
+  /** What `read` makes of the fact's sources, in the order of the conventions. */
+  all<Value>(fact: Fact, read: (value: unknown) => Value | undefined, most = Infinity): Value[] {
+    const values: Value[] = [];
     for (const source of sourcesOf(fact)) {
       const given = source.read(this.#attributes) ?? undefined;
       const value = given === undefined ? undefined : read(given);
-      if (value !== undefined) yield value;
+      if (value !== undefined && values.push(value) === most) break;
     }
+    return values;
   }
 
   first<Value>(fact: Fact, read: (value: unknown) => Value | undefined): Value | undefined {
-    const [value] = this.all(fact, read);
-    return value;
+    return this.all(fact, read, 1)[0];
   }
 
   /** For bulky facts, which are not kept as attributes too. */
+  takeAll<Value>(fact: Fact, read: (value: unknown) => Value | undefined, most?: number): Value[] {
+    const values = this.all(fact, read, most);
+    if (values.length > 0) this.#spent.add(fact);
+    return values;
+  }
+
   take<Value>(fact: Fact, read: (value: unknown) => Value | undefined): Value | undefined {
-    const value = this.first(fact, read);
-    if (value !== undefined) this.#spent.push(...sourcesOf(fact));
-    return value;
+    return this.takeAll(fact, read, 1)[0];
   }
 
   rest(): (readonly [string, unknown])[] {
-    return [...this.#attributes].filter(([key]) => !this.#spent.some((one) => one.spends?.(key)));
+    const spent = new Set<string>();
+    for (const fact of this.#spent) {
+      for (const { spends } of sourcesOf(fact)) {
+        for (const key of spends?.(this.#attributes) ?? []) spent.add(key);
+      }
+    }
+    const rest: [string, unknown][] = [];
+    this.#attributes.forEach((value, key) => spent.has(key) || rest.push([key, value]));
+    return rest;
   }
 }
 
@@ -177,14 +190,11 @@ export class SpanReader {
     const readRequest = (value: unknown) => messages.request(value);
     const first = facts.take('input', readRequest);
     const request = isCut
-      ? [...facts.all('input', readRequest)].findLast(
-          (other) => other.context.length >= (first?.context.length ?? 0),
-        )
+      ? facts
+          .all('input', readRequest)
+          .findLast((other) => other.context.length >= (first?.context.length ?? 0))
       : first;
-    const readResponse = (value: unknown) => messages.response(value);
-    const responses = facts.take('output', readResponse)
-      ? [...facts.all('output', readResponse)]
-      : [];
+    const responses = facts.takeAll('output', (value) => messages.response(value));
     // A flattened reply leaves out the calls that the framework could not parse.
     const [response] = responses.toSorted((a, b) => callsOf(b).length - callsOf(a).length);
     const system =

@@ -22,6 +22,7 @@ export function decoded(value: unknown): unknown {
 }
 
 export function withoutUndefined<Value extends object>(value: Value): Value {
+  if (!Object.values(value).includes(undefined)) return value;
   return Object.fromEntries(
     Object.entries(value).filter(([, item]) => item !== undefined),
   ) as Value;

@@ -3,7 +3,7 @@ import { MIN_CHUNK_LENGTH, splitIntoChunks } from './chunks.ts';
 import { countShared, Recent } from './recent.ts';
 
 // A packed event holds references in place of its large parts. The database and the trace file
-// both store this form, so changing it takes a new version of each.
+// both store this form, each with references of its own, so changing it takes a new version of each.
 
 /** Stores a JSON text and returns the reference to it. */
 export type PutContent = (json: string) => string;
@@ -23,19 +23,30 @@ const CHUNKED_ATTRIBUTE_LENGTH = 4 * MIN_CHUNK_LENGTH;
 const isShared = (text: string) =>
   text.length >= SHARED_STRING_LENGTH || text.startsWith(STRING_REF);
 
-function mayHoldShared(value: unknown): boolean {
-  if (typeof value === 'string') return isShared(value);
-  if (typeof value !== 'object' || value === null) return false;
-  return 'toJSON' in value || Object.values(value).some(mayHoldShared);
+/** With references for its shared strings. */
+function withRefs(value: unknown, put: PutContent): unknown {
+  if (typeof value === 'string') {
+    return isShared(value) ? STRING_REF + put(JSON.stringify(value)) : value;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => withRefs(item, put));
+  const fields = value as JsonObject;
+  if (typeof fields.toJSON === 'function') return withRefs(fields.toJSON(), put);
+  return mapFields(fields, (_name, item) => withRefs(item, put));
 }
 
-export function packValue(value: unknown, put: PutContent): string {
-  // A replacer makes `stringify` several times slower.
-  if (!mayHoldShared(value)) return JSON.stringify(value);
-  return JSON.stringify(value, (_key, item: unknown) =>
-    typeof item === 'string' && isShared(item) ? STRING_REF + put(JSON.stringify(item)) : item,
-  );
+/** The object itself where nothing changes. */
+function mapFields(object: JsonObject, map: (name: string, value: unknown) => unknown): JsonObject {
+  let copy: JsonObject | undefined;
+  for (const name of Object.keys(object)) {
+    const value = object[name];
+    const mapped = map(name, value);
+    if (mapped !== value) (copy ??= { ...object })[name] = mapped;
+  }
+  return copy ?? object;
 }
+
+const packValue = (value: unknown, put: PutContent) => JSON.stringify(withRefs(value, put));
 
 interface Packed {
   length: number;
@@ -61,6 +72,8 @@ export class Packer {
   readonly #isStored: (link: string) => boolean;
   readonly #lists = new Map<string, Recent<PackedList>>();
   readonly #texts = new Recent<PackedText>();
+  readonly #objects = new WeakMap<object, string>();
+  readonly #attributeSets = new WeakMap<object, string>();
 
   /** `isStored` is for a store that can lose what was put, as by a rollback. */
   constructor(put: PutContent, isStored: (link: string) => boolean = () => true) {
@@ -69,8 +82,7 @@ export class Packer {
   }
 
   event(event: JsonObject): string {
-    const fields = Object.entries(event).map(([name, value]) => [name, this.#field(name, value)]);
-    return packValue(Object.fromEntries(fields), this.#put);
+    return JSON.stringify(mapFields(event, (name, value) => this.#field(name, value)));
   }
 
   /** `kind` keeps apart the lists that would not start alike. */
@@ -81,9 +93,11 @@ export class Packer {
     const links = this.#storedLinks(closest.entry, closest.shared);
     const chain = this.#extend(
       links,
-      items.slice(links.length).map((item) => packValue(item, this.#put)),
+      items.slice(links.length).map((item) => this.item(item)),
     );
-    recent.keep({ length: items.length, items: [...items], links }, closest);
+    const isKnown =
+      closest.shared === items.length && chain.chain === closest.entry?.links[items.length - 1];
+    if (!isKnown) recent.keep({ length: items.length, items: [...items], links }, closest);
     return chain;
   }
 
@@ -95,7 +109,7 @@ export class Packer {
     for (const chunk of chunks) cuts.push((cuts.at(-1) ?? 0) + chunk.length);
     const chain = this.#extend(
       links,
-      chunks.map((chunk) => JSON.stringify(chunk)),
+      chunks.map((chunk) => this.#put(JSON.stringify(chunk))),
     );
     // The last chunk ends with the text, where a longer text would not be cut.
     const length = cuts.length - 1;
@@ -110,31 +124,44 @@ export class Packer {
     return last !== undefined && this.#isStored(last) ? links : [];
   }
 
-  #extend(links: string[], items: readonly string[]): Chain {
-    for (const item of items) {
-      links.push(this.#put(JSON.stringify([links.at(-1) ?? null, this.#put(item)])));
-    }
+  /** Gives the reference to one value. */
+  item(item: unknown): string {
+    const known = isJsonObject(item) ? this.#objects.get(item) : undefined;
+    if (known !== undefined && this.#isStored(known)) return known;
+    const ref = this.#put(packValue(item, this.#put));
+    if (isJsonObject(item)) this.#objects.set(item, ref);
+    return ref;
+  }
+
+  #extend(links: string[], refs: readonly string[]): Chain {
+    for (const ref of refs) links.push(this.#put(JSON.stringify([links.at(-1) ?? null, ref])));
     return { chain: links.at(-1) ?? null };
   }
 
   /** As `[name, value]`, or `[name, null, chain]` for a long text, such as a graph's growing state. */
-  #attributes(attributes: JsonObject): { ref: string } {
+  #attributes(attributes: JsonObject): string {
+    const known = this.#attributeSets.get(attributes);
+    if (known !== undefined && this.#isStored(known)) return known;
     const entries = Object.entries(attributes).map(([name, value]) =>
       typeof value === 'string' && value.length > CHUNKED_ATTRIBUTE_LENGTH
         ? [name, null, this.#text(value).chain]
         : [name, value],
     );
-    return { ref: this.#put(packValue(entries, this.#put)) };
+    const ref = this.#put(packValue(entries, this.#put));
+    this.#attributeSets.set(attributes, ref);
+    return ref;
   }
 
   #field(name: string, value: unknown): unknown {
     if (typeof value === 'string') {
-      return name === 'body' && value.length > MIN_CHUNK_LENGTH ? this.#text(value) : value;
+      if (name === 'body' && value.length > MIN_CHUNK_LENGTH) return this.#text(value);
+    } else if (Array.isArray(value)) {
+      if (LIST_FIELDS.has(name)) return this.list(name, value);
+    } else if (isJsonObject(value)) {
+      if (OBJECT_FIELDS.has(name)) return { ref: this.item(value) };
+      if (name === 'attributes') return { ref: this.#attributes(value) };
     }
-    if (Array.isArray(value)) return LIST_FIELDS.has(name) ? this.list(name, value) : value;
-    if (!isJsonObject(value)) return value;
-    if (OBJECT_FIELDS.has(name)) return { ref: this.#put(packValue(value, this.#put)) };
-    return name === 'attributes' ? this.#attributes(value) : value;
+    return withRefs(value, this.#put);
   }
 }
 

@@ -72,6 +72,10 @@ export class Unpacker {
     );
   }
 
+  item(ref: string): unknown {
+    return this.#item(ref, this.#lists).value;
+  }
+
   #forget(): void {
     for (const { links, items } of [this.#lists, this.#texts]) {
       links.clear();

@@ -20,7 +20,7 @@ interface Sighting {
   at: number;
 }
 
-/** A trace's calls mostly offer one and the same list. */
+/** A trace's calls mostly offer one and the same list, and call its very tools. */
 const digests = new WeakMap<object, string>();
 
 function digestOf(contents: object | string): string {
@@ -30,30 +30,58 @@ function digestOf(contents: object | string): string {
   return digest;
 }
 
+const MAX_NOTED = 1000;
+
+/** What has been stored, each with the earliest time that it is known to have been seen at. */
+class Noted<Value> {
+  readonly #entries = new Map<string, { value: Value; at: number }>();
+
+  /** An imported trace can be older than all that is here, and then moves the versions' dates. */
+  put(key: string, at: number, store: () => Value): Value {
+    const known = this.#entries.get(key);
+    if (known && known.at <= at) return known.value;
+    const value = store();
+    if (this.#entries.size >= MAX_NOTED) this.#entries.clear();
+    this.#entries.set(key, { value, at });
+    return value;
+  }
+}
+
+const notedSets = () => new Noted<number>();
+const notedVersions = () => new Noted<VersionRow>();
+
+function putSet(db: Database, digest: string, at: number, putMembers: () => VersionRow[]): number {
+  const known = db.get<{ key: number }>('SELECT key FROM tool_sets WHERE hash = ?', digest);
+  const set =
+    known?.key ?? Number(db.run('INSERT INTO tool_sets (hash) VALUES (?)', digest).lastInsertRowid);
+  if (known && db.get('SELECT 1 FROM tool_sightings WHERE tool_set = ? AND at <= ?', set, at)) {
+    return set;
+  }
+  for (const { key } of putMembers()) {
+    db.run('INSERT OR IGNORE INTO tool_set_members VALUES (?, ?)', set, key);
+  }
+  return set;
+}
+
 /** `contents` stands for the members, so that a list which was seen before costs one hash. */
 function putSighting(
   db: Database,
-  sighting: Sighting,
+  { kind, trace, step, agentPath, server, at }: Sighting,
   contents: object | string,
   putMembers: () => VersionRow[],
 ): void {
   const digest = digestOf(contents);
-  const known = db.get<{ key: number }>('SELECT key FROM tool_sets WHERE hash = ?', digest);
-  const set =
-    known?.key ?? db.run('INSERT INTO tool_sets (hash) VALUES (?)', digest).lastInsertRowid;
-  const hasEarlier =
-    known &&
-    db.get('SELECT 1 FROM tool_sightings WHERE tool_set = ? AND at <= ?', set, sighting.at);
-  // An imported trace can be older than all that is here, and then moves the versions' dates.
-  if (!hasEarlier) {
-    for (const { key } of putMembers()) {
-      db.run('INSERT OR IGNORE INTO tool_set_members VALUES (?, ?)', set, key);
-    }
-  }
+  const set = db.notes(notedSets).put(digest, at, () => putSet(db, digest, at, putMembers));
   db.run(
     `INSERT OR IGNORE INTO tool_sightings (kind, tool_set, trace, step, agent_path, server, at)
-     VALUES (:kind, :set, :trace, :step, :agentPath, :server, :at)`,
-    { ...sighting, set },
+     VALUES (?, ?, ?, ?, ?, ?, ?)`,
+    kind,
+    set,
+    trace,
+    step,
+    agentPath,
+    server,
+    at,
   );
 }
 
@@ -74,8 +102,6 @@ export interface TraceContext {
   readEdits(): Edits;
 }
 
-const offeredVersions = () => new Map<string, { version: VersionRow; at: number }>();
-
 function putOffered(db: Database, tool: OfferedTool, at: number, context: TraceContext) {
   const seen = { name: tool.name, description: tool.description, inputSchema: tool.parameters };
   const origin = originOf(tool);
@@ -83,12 +109,11 @@ function putOffered(db: Database, tool: OfferedTool, at: number, context: TraceC
   // A name also changes when two servers share it or a provider would refuse it. That is no edit.
   const renamed = tool.name === definition.name ? {} : editOf(origin, context.readEdits());
   const edited = { ...seen, name: renamed.name ?? definition.name };
-  const [noted, key] = [db.notes(offeredVersions), JSON.stringify([tool.origin, edited])];
-  const known = noted.get(key);
-  if (known && known.at <= at) return known.version;
-  const version = putEdit(db, putServerVersion(db, origin, at), editToward(definition, edited), at);
-  noted.set(key, { version, at });
-  return version;
+  return db
+    .notes(notedVersions)
+    .put(`${digestOf(tool)} ${edited.name}`, at, () =>
+      putEdit(db, putServerVersion(db, origin, at), editToward(definition, edited), at),
+    );
 }
 
 function resultBytes({ content }: ToolResult): number {

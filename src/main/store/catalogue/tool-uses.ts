@@ -66,7 +66,9 @@ export function listCalls(
 }
 
 function offersIn(db: Database, trace: number, tool: number): ToolOffer[] {
-  const calls = [...stepsAfter(db, trace, 0).filter(({ kind }) => kind === 'model')];
+  const calls = stepsAfter(db, trace, 0)
+    .filter(({ kind }) => kind === 'model')
+    .toArray();
   const offers: ToolOffer[] = [];
   for (const [index, { id, outcome }] of calls.sort((a, b) => a.firstSeq - b.firstSeq).entries()) {
     const rows = db.all<StepLink & { edit: string }>(

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../../json.ts';
 import { objectOr } from '../../wire/values.ts';
 import { decoded } from '../values.ts';
-import { flattened, itemsOf, kindsBy, partOf, type Convention } from './convention.ts';
+import { kindsBy, partOf, type Convention } from './convention.ts';
+import { flattened, itemsOf } from './flattened.ts';
 
 const declaredKind = kindsBy('openinference.span.kind', {
   llm: 'model',

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../json.ts';
 import { decoded } from '../values.ts';
-import { flattened, itemsOf, kindsBy, type Convention } from './convention.ts';
+import { kindsBy, type Convention } from './convention.ts';
+import { flattened, itemsOf } from './flattened.ts';
 import { partsOrText } from './gen-ai-events.ts';
 
 const entityKind = kindsBy('traceloop.span.kind', {

@@ -6,7 +6,7 @@ import { wrappedIn, type Convention, type Source } from './convention.ts';
 const REPLY_KEY = /^ai\.(response|result)\.(text|object|reasoning|toolCalls)$/;
 
 const reply: Source = {
-  spends: (key) => REPLY_KEY.test(key),
+  spends: (attributes) => [...attributes.keys()].filter((key) => REPLY_KEY.test(key)),
   read(attributes) {
     const said = (name: string) =>
       attributes.get(`ai.response.${name}`) ?? attributes.get(`ai.result.${name}`);
