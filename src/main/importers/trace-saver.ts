@@ -15,8 +15,9 @@ import { idForDraft, insertDraft, settleDraft } from '../store/transfer.ts';
 import { pause } from '../store/write-lock.ts';
 import { SLICE_MS, Slices } from './slices.ts';
 
-/** After a slice's worth of writing, the lock is left free for long enough to be noticed. */
-const GAP_MS = 2;
+/** The share of the time for which the write lock is left free. */
+const REST_SHARE = 0.15;
+const MIN_REST_MS = 3;
 
 export interface Saved {
   id: string;
@@ -32,7 +33,7 @@ export interface WholeTrace {
 export class TraceSaver {
   readonly #db: Database;
   readonly #owners: Owners;
-  #heldMs = 0;
+  #owedRestMs = 0;
   #freedAt = 0;
 
   constructor(home: string) {
@@ -41,14 +42,15 @@ export class TraceSaver {
   }
 
   #write<Result>(work: () => Result): Result {
-    const freeMs = performance.now() - this.#freedAt;
-    const owesGap = this.#heldMs >= SLICE_MS;
-    if (owesGap && freeMs < GAP_MS) pause(GAP_MS - freeMs);
-    if (owesGap || freeMs >= GAP_MS) this.#heldMs = 0;
+    this.#owedRestMs = Math.max(0, this.#owedRestMs - (performance.now() - this.#freedAt));
+    if (this.#owedRestMs > MIN_REST_MS) {
+      pause(Math.min(this.#owedRestMs, SLICE_MS));
+      this.#owedRestMs = 0;
+    }
     const startedAt = performance.now();
     const result = this.#db.write(work);
     this.#freedAt = performance.now();
-    this.#heldMs += this.#freedAt - startedAt;
+    this.#owedRestMs += (this.#freedAt - startedAt) * REST_SHARE;
     return result;
   }
 
