@@ -6,6 +6,8 @@ const TOOL_COUNT = 10;
 const TURNS = { least: 4, most: 16 };
 /** A file that was read, or a page of search results. */
 const RESULT_LENGTH = { least: 200, most: 8000 };
+/** Texts are cut from this much prose, which is far quicker than writing a gigabyte of it. */
+const POOL_LENGTH = 8_000_000;
 
 const agentProse = seededProse(4);
 export const SYSTEM_PROMPT = agentProse(1500);
@@ -22,8 +24,12 @@ export const TOOLS = Array.from({ length: TOOL_COUNT }, (_, index) => ({
   },
 }));
 
-function conversation(number: number): object {
-  const [prose, random] = [seededProse(5, number), seededRandom(6, number)];
+function conversation(number: number, pool: string): object {
+  const random = seededRandom(6, number);
+  const prose = (length: number) => {
+    const start = pool.indexOf(' ', random() * (pool.length - 2 * RESULT_LENGTH.most)) + 1;
+    return pool.slice(start, start + length);
+  };
   const between = ({ least, most }: typeof TURNS) => Math.round(least + random() * (most - least));
   const messages: object[] = [
     { role: 'system', content: SYSTEM_PROMPT },
@@ -51,10 +57,10 @@ function conversation(number: number): object {
  * repeated, so nearly every byte is new text to store and to index.
  */
 export function writeConversations(path: string, bytes: number): number {
-  const file = openSync(path, 'w');
+  const [file, pool] = [openSync(path, 'w'), seededProse(5)(POOL_LENGTH)];
   let count = 0;
   for (let written = 0; written < bytes; count++) {
-    written += writeSync(file, `${JSON.stringify(conversation(count))}\n`);
+    written += writeSync(file, `${JSON.stringify(conversation(count, pool))}\n`);
   }
   closeSync(file);
   return count;
