@@ -21,6 +21,9 @@ const WORKER_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 20
 /** A thread is slow to start, so it waits this long for the next of several files. */
 const IDLE_MS = 10_000;
 
+/** Each write is a trip to another thread, and a socket's chunks are small. */
+const WRITE_BYTES = 1024 * 1024;
+
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface Watching {
@@ -46,12 +49,17 @@ export class Uploads {
     try {
       file = await open(path, 'wx+', 0o600);
       await unlink(path);
-      let size = 0;
+      let [size, written] = [0, 0];
+      const waiting: Uint8Array[] = [];
       for await (const chunk of bytes) {
         size += chunk.length;
         if (size > MAX_IMPORT_BYTES) throw new InputError(fileTooLarge(name));
-        await file.appendFile(chunk);
+        waiting.push(chunk);
+        if (size - written < WRITE_BYTES) continue;
+        await file.appendFile(Buffer.concat(waiting.splice(0)));
+        written = size;
       }
+      await file.appendFile(Buffer.concat(waiting));
       return file;
     } catch (error) {
       await file?.close();
