@@ -3,6 +3,7 @@ import type { TraceRecord } from '../../shared/spans/span.ts';
 import { assembleTrace } from '../../shared/spans/write-spans.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
 import { createWriter } from '../capture/create-writer.ts';
+import { DatabaseError } from '../store/database-errors.ts';
 import type { Database } from '../store/database.ts';
 import type { SpanShelf } from '../store/span-shelf.ts';
 import {
@@ -78,13 +79,19 @@ export class Ingest {
 
   /** Derives the traces whose senders have paused, and ends those that have long been silent. */
   catchUp(patienceMs = PATIENCE_MS): void {
-    for (const [id, { heardAt, isStale }] of new Map(this.#waiting)) {
+    for (const [id, waiting] of new Map(this.#waiting)) {
+      const { heardAt, isStale } = waiting;
       const silentMs = this.#now() - heardAt;
       const isOver = silentMs >= patienceMs;
       if (!isOver && !(isStale && silentMs >= PAUSE_MS)) continue;
-      // One that fails is not tried again before its next span or the next start.
       this.#waiting.delete(id);
-      this.#db.write(() => this.#derive(id, heardAt, isOver));
+      try {
+        this.#db.write(() => this.#derive(id, heardAt, isOver));
+      } catch (error) {
+        // Only the disk's trouble can pass. Any other waits for the next span or the next start.
+        if (error instanceof DatabaseError && !error.isDamage) this.#waiting.set(id, waiting);
+        throw error;
+      }
     }
   }
 
