@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { blockOf, linesOf, type Block } from './blocks.ts';
+import { LostValue } from './database-errors.ts';
 import type { Database } from './database.ts';
 import { Holdings, releaseHoldings } from './holdings.ts';
 
@@ -74,7 +75,7 @@ class Contents {
     const { firstKey = 0, lines = [] } = readPack(this.#db, key) ?? {};
     lines.forEach((line, place) => this.#texts.set(firstKey + place, line, line.length));
     const read = lines[key - firstKey];
-    if (!read) throw new Error(`The database has lost the content ${key}.`);
+    if (!read) throw new LostValue(`The database has lost the content ${key}.`);
     return read;
   }
 

@@ -57,11 +57,15 @@ export function inPlainWords(error: unknown, path: string): unknown {
   return new DatabaseError(code, `${path} ${isFull ? FULL : problem}.`);
 }
 
+/** A stored value refers to another that is not there. */
+export class LostValue extends Error {}
+
 /** SQLite has no checksums, so damage inside a value shows only when the value is unpacked. */
 export function isUnreadableValue(error: unknown): boolean {
+  if (error instanceof LostValue) return true;
   if (error instanceof SyntaxError) return /JSON/.test(error.message);
   const code = errorCode(error);
   if (code === 'SQLITE_ERROR')
     return /malformed JSON|vtable constructor|fts5 file/.test(`${error}`);
-  return /^(Z_(DATA|BUF)_ERROR|ZSTD_error_|ERR__ERROR_FORMAT_)/.test(code);
+  return /^(Z_BUF_ERROR|Z_DATA_ERROR|ERR__ERROR_)/.test(code);
 }

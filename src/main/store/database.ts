@@ -58,6 +58,23 @@ export class Database {
     return error;
   }
 
+  #explainFailedWork(error: unknown): unknown {
+    const { name } = this.#connection;
+    // One bad value does not stop all writing, so that its trace can still be deleted.
+    if (isUnreadableValue(error)) return damaged(name);
+    // A damaged index first shows as a broken constraint, as a bug would.
+    const isBroken = errorCode(error).startsWith('SQLITE_CONSTRAINT') && !this.#isSound();
+    return this.#explain(isBroken ? damaged(name) : error);
+  }
+
+  #isSound(): boolean {
+    try {
+      return this.#connection.pragma('integrity_check(1)', { simple: true }) === 'ok';
+    } catch (error) {
+      return !errorCode(error).startsWith('SQLITE_CORRUPT');
+    }
+  }
+
   /** A newer Loopscope may have migrated the file since it was opened. */
   #requireVersion(): void {
     const version = this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
@@ -122,7 +139,7 @@ export class Database {
       this.rollbacks++;
       this.#deferred.clear();
       this.#notes.clear();
-      throw this.#explain(error);
+      throw this.#explainFailedWork(error);
     } finally {
       this.#isWriting = wasWriting;
     }
@@ -181,7 +198,7 @@ export class Database {
         return work();
       }) as Result;
     } catch (error) {
-      throw isUnreadableValue(error) ? damaged(this.#connection.name) : this.#explain(error);
+      throw this.#explainFailedWork(error);
     }
   }
 
