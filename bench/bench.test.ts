@@ -32,7 +32,8 @@ test('both subjects store all of a small workload and find the planted word', as
 
 test('a subject that finds the wrong traces gets no figures', async () => {
   const workload = { ...WORKLOADS.many(0.002), search: { word: 'nowhere', traces: 1 } };
-  await expect(measure(bareLoop, workload, 100)).rejects.toThrow('do not show all of Many');
+  await expect(measure(bareLoop, workload)).rejects.toThrow('A search found 0 traces');
+  await expect(measure(bareLoop, { ...workload, spans: 21 }, 100)).rejects.toThrow('all of Many');
 });
 
 const beside = (...peers: Omit<PeerFigure, 'name'>[]): Row => ({

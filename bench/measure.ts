@@ -20,10 +20,6 @@ export interface Figures {
 
 /** Sends from one client, and says whether queries showed all of it within the limit. */
 export async function load(running: Running, workload: Workload, limitMs: number) {
-  const { search } = workload;
-  const isQueryable = async () =>
-    (await running.hasAll(workload)) &&
-    (!search || (await running.search(search.word)) === search.traces);
   const before = usageOf(running.pid);
   const givesUpAt = performance.now() + limitMs;
   const [isComplete, queryableMs] = await timed(async () => {
@@ -31,7 +27,7 @@ export async function load(running: Running, workload: Workload, limitMs: number
       if (performance.now() > givesUpAt) return false;
       await running.send(body);
     }
-    return until(isQueryable, givesUpAt - performance.now());
+    return until(() => running.hasAll(workload), givesUpAt - performance.now());
   });
   const after = usageOf(running.pid);
   const cpuMs = before && after && after.cpuMs - before.cpuMs;

@@ -14,6 +14,11 @@ const screensOf = (core: Served): Screens => ({
   details: '.inspector',
 });
 
+async function countMatches(core: Served, search: string): Promise<number> {
+  const found = await callCore(core, 'traces.list', { search });
+  return found.filter(({ match }) => match !== null).length;
+}
+
 export const loopscope: App = {
   name: 'Loopscope',
   async start(folder) {
@@ -22,15 +27,15 @@ export const loopscope: App = {
       pid: core.pid,
       screens: screensOf(core),
       send: (body) => sendTraces(core, body),
-      async hasAll({ traces, spans }) {
+      async hasAll({ traces, spans, search }) {
         const ended = (await listAll(core)).filter(({ status }) => status === 'ok');
         // Each span is a step, and so is each user message.
-        return ended.length === traces && ended.reduce((sum, { steps }) => sum + steps, 0) >= spans;
+        const steps = ended.reduce((sum, trace) => sum + trace.steps, 0);
+        if (ended.length !== traces || steps < spans) return false;
+        // Unlike the peers it has a search index, which must have caught up too.
+        return !search || (await countMatches(core, search.word)) === search.traces;
       },
-      async search(search) {
-        const found = await callCore(core, 'traces.list', { search });
-        return found.filter(({ match }) => match !== null).length;
-      },
+      search: (word) => countMatches(core, word),
       stop: core.stop,
     };
   },
