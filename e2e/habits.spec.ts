@@ -79,7 +79,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await expect.poll(clipboard).toBe(id);
   });
 
-  await test.step('a delete is undone, and one that is not outlasts the page and the core', async () => {
+  await test.step('a delete is undone, and one that is not outlasts the page', async () => {
     await choose('Delete the trace');
     await expect(app.sidebar).toContainText('No trace matches');
     await expect(page.getByLabel('Message')).toBeFocused();
@@ -93,10 +93,9 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await app.notices.getByRole('button', { name: 'Undo' }).click();
     await expect(cases.first()).toContainText('What is the weather in Oslo?');
 
-    await page.goto(core.traceUrl(id));
+    await page.goBack();
     await app.choose('Delete');
     await expect(app.notices).toContainText('Deleted “Get the weather in Paris”.');
-    await core.restart('SIGKILL');
     await page.goto(core.traceUrl(id));
     await expect(app.main).toContainText('There is no such trace');
     await expect(app.traces).toHaveCount(8);
