@@ -10,7 +10,9 @@ const LOOPBACK_ONLY = [
 /** A headless Chromium that reaches only 127.0.0.1. `await using` closes it. */
 export async function launchBrowser(...flags: string[]): Promise<Browser> {
   const args = [...CHROMIUM_FLAGS, ...LOOPBACK_ONLY, ...flags];
-  return chromium.launch({ executablePath: await provideChromium(), args });
+  // Playwright would take these signals for itself, and the benchmark would go on.
+  const signals = { handleSIGTERM: false, handleSIGHUP: false };
+  return chromium.launch({ executablePath: await provideChromium(), args, ...signals });
 }
 
 /** A page with nothing cached. */
