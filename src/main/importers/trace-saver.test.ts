@@ -4,7 +4,7 @@ import { textMessage } from '../../shared/trace/message.ts';
 import { exchange, timed } from '../../shared/trace/testing/events.ts';
 import { openDatabase } from '../store/database.ts';
 import { pause } from '../store/write-lock.ts';
-import { SLICE_MS } from './slices.ts';
+import { SLICE_MS } from '../store/slices.ts';
 import { SmallTraces } from './small-traces.ts';
 import { openImports } from './testing/import-text.ts';
 import { TraceSaver } from './trace-saver.ts';

@@ -3,6 +3,7 @@ import type { TraceFile } from '../../shared/trace/trace-file.ts';
 import { openDatabase, type Database } from '../store/database.ts';
 import { appendEvents } from '../store/event-log.ts';
 import { Owners } from '../store/owners.ts';
+import { PacedWriter, SLICE_MS, Slices } from '../store/slices.ts';
 import {
   deleteTrace,
   findTrace,
@@ -12,12 +13,6 @@ import {
   type TraceRow,
 } from '../store/traces.ts';
 import { idForDraft, insertDraft, settleDraft } from '../store/transfer.ts';
-import { pause } from '../store/write-lock.ts';
-import { SLICE_MS, Slices } from './slices.ts';
-
-/** The share of the time for which the write lock is left free. */
-const REST_SHARE = 0.15;
-const MIN_REST_MS = 3;
 
 export interface Saved {
   id: string;
@@ -33,25 +28,12 @@ export interface WholeTrace {
 export class TraceSaver {
   readonly #db: Database;
   readonly #owners: Owners;
-  #owedRestMs = 0;
-  #freedAt = 0;
+  readonly #writer: PacedWriter;
 
   constructor(home: string) {
     this.#db = openDatabase(home);
+    this.#writer = new PacedWriter(this.#db);
     this.#owners = new Owners(home);
-  }
-
-  #write<Result>(work: () => Result): Result {
-    this.#owedRestMs = Math.max(0, this.#owedRestMs - (performance.now() - this.#freedAt));
-    if (this.#owedRestMs > MIN_REST_MS) {
-      pause(Math.min(this.#owedRestMs, SLICE_MS));
-      this.#owedRestMs = 0;
-    }
-    const startedAt = performance.now();
-    const result = this.#db.write(work);
-    this.#freedAt = performance.now();
-    this.#owedRestMs += (this.#freedAt - startedAt) * REST_SHARE;
-    return result;
   }
 
   /** What a killed import left half written does not count, and is written anew. */
@@ -72,7 +54,7 @@ export class TraceSaver {
     try {
       return work();
     } catch (error) {
-      this.#write(() => this.#remove(id));
+      this.#writer.write(() => this.#remove(id));
       throw error;
     }
   }
@@ -87,7 +69,7 @@ export class TraceSaver {
 
   /** Saves as many of these small traces as one transaction has time for, from the first on. */
   saveSome(traces: readonly WholeTrace[]): Saved[] {
-    return this.#write(() =>
+    return this.#writer.write(() =>
       Array.from(new Slices(traces).next(), ({ heading, events }) => {
         const isNew = this.#insert(heading) !== null;
         if (isNew) appendEvents(this.#db, heading.id, events);
@@ -104,7 +86,7 @@ export class TraceSaver {
   ): Saved {
     const { id } = heading;
     const slices = new Slices(events);
-    const isNew = this.#write(() => {
+    const isNew = this.#writer.write(() => {
       const trace = this.#insert(heading);
       if (!trace) return false;
       appendEvents(this.#db, id, slices.next());
@@ -115,7 +97,7 @@ export class TraceSaver {
     this.#orRemove(id, () => {
       while (!slices.isDone) {
         onSlice(slices.taken / events.length);
-        this.#write(() => appendEvents(this.#db, id, slices.next()));
+        this.#writer.write(() => appendEvents(this.#db, id, slices.next()));
       }
     });
     return { id, isNew };
@@ -130,14 +112,14 @@ export class TraceSaver {
       setOwner(this.#db, trace, this.#owners.self());
       return trace;
     };
-    const draft = this.#write(() => fill(insertDraft(this.#db, file, 'import')));
+    const draft = this.#writer.write(() => fill(insertDraft(this.#db, file, 'import')));
     return this.#orRemove(draft.id, () => {
       while (!events.isDone) {
         onSlice();
-        this.#write(() => fill(draft));
+        this.#writer.write(() => fill(draft));
       }
       const id = this.#db.read(() => idForDraft(this.#db, draft.id, file));
-      return { id, isNew: this.#write(() => settleDraft(this.#db, draft, id, file)) };
+      return { id, isNew: this.#writer.write(() => settleDraft(this.#db, draft, id, file)) };
     });
   }
 

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError } from '../../shared/errors.ts';
 import { seededRandom, shuffled } from '../../shared/experiment/random.ts';
 import type { JsonObject } from '../../shared/json.ts';
@@ -15,11 +15,12 @@ import {
   tracesRequest,
 } from '../../shared/spans/testing/spans.ts';
 import { eventsOfType } from '../../shared/trace/event.ts';
+import { foldTrace } from '../../shared/trace/fold.ts';
 import { textOf } from '../../shared/trace/message.ts';
 import { openDatabase } from '../store/database.ts';
 import { openOperations } from '../store/operations.ts';
 import { scratchFolder } from '../testing/scratch.ts';
-import { Ingest, PATIENCE_MS } from './ingest.ts';
+import { Ingest, LARGE_TRACE_RECORDS, PATIENCE_MS } from './ingest.ts';
 import { encodeProtobuf } from './protobuf.ts';
 
 function openBench() {
@@ -146,6 +147,36 @@ test('a dear trace is derived when its sender pauses, even after a crash, and en
   expect(store.get(TRACE_ID)).toMatchObject({ modelCalls: 2, status: 'running' });
   wait(PATIENCE_MS);
   expect(store.get(TRACE_ID).status).toBe('ok');
+});
+
+test('a large trace is derived after the answer, in slices, and anew after a crash among them', () => {
+  const { db, store, send, restart, wait } = openBench();
+  const count = LARGE_TRACE_RECORDS + 20;
+  const children = Array.from({ length: count }, (_, at) =>
+    span([at + 2, 1], 'step', [at, at + 1]),
+  );
+  send(children.slice(0, 10));
+  send([...children.slice(10), span([1, 0], 'job', [0, count])]);
+  expect(store.get(TRACE_ID)).toMatchObject({ steps: 10, status: 'running' });
+
+  let ticks = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => ticks++ / 8);
+  onTestFinished(() => clock.mockRestore());
+  const write = db.write.bind(db);
+  vi.spyOn(db, 'write')
+    .mockImplementationOnce(write)
+    .mockImplementationOnce(() => {
+      throw new Error('killed');
+    });
+  expect(() => wait(0)).toThrow('killed');
+  expect(store.get(TRACE_ID).steps).toBeGreaterThan(10);
+  expect(store.get(TRACE_ID).steps).toBeLessThan(count);
+
+  restart();
+  wait(0);
+  expect(store.get(TRACE_ID)).toMatchObject({ steps: count + 1, status: 'ok' });
+  expect(store.steps(TRACE_ID)).toEqual(foldTrace(store.events(TRACE_ID)).steps);
+  expect(store.unsettledSpanTraces()).toEqual([]);
 });
 
 test('logs of one instant keep their order, and a message that is said twice', () => {

@@ -1,23 +1,32 @@
 import { SpanReader } from '../../shared/spans/span-reader.ts';
-import type { TraceRecord } from '../../shared/spans/span.ts';
+import { isLog, type TraceRecord } from '../../shared/spans/span.ts';
 import { assembleTrace } from '../../shared/spans/write-spans.ts';
 import type { TraceEvent } from '../../shared/trace/event.ts';
 import { createWriter } from '../capture/create-writer.ts';
 import { DatabaseError } from '../store/database-errors.ts';
 import type { Database } from '../store/database.ts';
+import { PacedWriter } from '../store/slices.ts';
 import type { SpanShelf } from '../store/span-shelf.ts';
 import {
   addRecords,
-  deriveEvents,
+  planUpdate,
   unsettledSpanTraces,
   type DerivedTrace,
+  type EventUpdate,
 } from '../store/span-traces.ts';
+import { pause } from '../store/write-lock.ts';
 import { decodeRequest } from './decode-request.ts';
 import type { ExportRequest, Receipt } from './export-request.ts';
 import { fitsStack, readRecords, TOO_DEEP } from './read-records.ts';
 
 /** Traces share a transaction until it has lasted this long, so that other writers never wait long. */
 const SLICE_MS = 40;
+/** A writer that waits looks for the lock this often. */
+const GAP_MS = 1;
+/** A trace with more records is derived after the answer, in slices. */
+export const LARGE_TRACE_RECORDS = 500;
+/** Of one trace, in one transaction. */
+const PART_RECORDS = 2 * LARGE_TRACE_RECORDS;
 /** A trace that took less than this to derive is derived again before each answer. */
 const CHEAP_MS = 25;
 /** A dearer one rests for this many times as long, unless its root comes or its sender pauses. */
@@ -28,8 +37,24 @@ export const PATIENCE_MS = 60_000;
 
 interface Waiting {
   heardAt: number;
-  restsUntil: number;
-  isStale: boolean;
+  /** How long its last derivation took, and when that ended. */
+  cost: { ms: number; endedAt: number };
+  /** Null while its events are up to date. */
+  dueAt: number | null;
+}
+
+type Queued = [id: string, records: TraceRecord[]];
+
+const AT_ONCE = 0;
+const NO_COST = { ms: 0, endedAt: 0 };
+
+/** Logs stay together, since equal ones are told apart by their order in the request. */
+function inParts([id, records]: Queued): Queued[] {
+  if (records.some(isLog)) return [[id, records]];
+  return Array.from({ length: Math.ceil(records.length / PART_RECORDS) }, (_, part) => [
+    id,
+    records.slice(part * PART_RECORDS, (part + 1) * PART_RECORDS),
+  ]);
 }
 
 function derive(records: TraceRecord[], isOver: boolean): DerivedTrace {
@@ -59,7 +84,7 @@ export class Ingest {
     this.#now = now;
     // What an earlier process acknowledged, and did not live to finish.
     for (const id of unsettledSpanTraces(db)) {
-      this.#waiting.set(id, { heardAt: now() - PAUSE_MS, restsUntil: 0, isStale: true });
+      this.#waiting.set(id, { heardAt: now(), cost: NO_COST, dueAt: AT_ONCE });
     }
   }
 
@@ -67,36 +92,43 @@ export class Ingest {
     return this.#waiting.size === 0;
   }
 
+  /** Whether `catchUp` has a trace to derive right now. */
+  get isBehind(): boolean {
+    const now = this.#now();
+    return this.#waiting.values().some(({ dueAt }) => dueAt !== null && dueAt <= now);
+  }
+
   /** Returns once the records are committed. */
   take(request: ExportRequest): Receipt {
     const { byTrace, problems } = readRecords(decodeRequest(request), this.#reader);
-    const queue = [...byTrace];
+    const queue = [...byTrace].flatMap(inParts);
     while (queue.length > 0) {
       for (const _record of this.#addSlice(queue)) problems.push(TOO_DEEP);
+      if (queue.length > 0) pause(GAP_MS);
     }
     return { rejected: problems.length, reason: [...new Set(problems)].join(' ') };
   }
 
-  /** Derives the traces whose senders have paused, and ends those that have long been silent. */
+  /** Derives the traces that are due, and ends those that have long been silent. */
   catchUp(patienceMs = PATIENCE_MS): void {
+    const writer = new PacedWriter(this.#db);
     for (const [id, waiting] of new Map(this.#waiting)) {
-      const { heardAt, isStale } = waiting;
-      const silentMs = this.#now() - heardAt;
-      const isOver = silentMs >= patienceMs;
-      if (!isOver && !(isStale && silentMs >= PAUSE_MS)) continue;
-      this.#waiting.delete(id);
+      const { heardAt, dueAt } = waiting;
+      const isOver = this.#now() - heardAt >= patienceMs;
+      if (!isOver && (dueAt === null || this.#now() < dueAt)) continue;
       try {
-        this.#db.write(() => this.#derive(id, heardAt, isOver));
+        this.#timed(id, heardAt, () => this.#deriveInSlices(id, isOver, writer));
       } catch (error) {
         // Only the disk's trouble can pass. Any other waits for the next span or the next start.
-        if (error instanceof DatabaseError && !error.isDamage) this.#waiting.set(id, waiting);
+        if (!(error instanceof DatabaseError) || error.isDamage) this.#waiting.delete(id);
         throw error;
       }
+      if (isOver) this.#waiting.delete(id);
     }
   }
 
   /** Takes traces off the queue for one transaction, and gives the records that were too deep. */
-  #addSlice(queue: [id: string, records: TraceRecord[]][]): TraceRecord[] {
+  #addSlice(queue: Queued[]): TraceRecord[] {
     let tried = 0;
     const addSome = () => {
       const endsAt = performance.now() + SLICE_MS;
@@ -118,18 +150,40 @@ export class Ingest {
     const shelf = addRecords(this.#db, id, records);
     if (!shelf) return;
     const heardAt = this.#now();
-    const restsUntil = this.#waiting.get(id)?.restsUntil ?? 0;
-    const hasRoot = records.some((record) => 'isRoot' in record && record.isRoot);
-    if (hasRoot || heardAt >= restsUntil) this.#derive(id, heardAt, false, shelf);
-    else this.#waiting.set(id, { heardAt, restsUntil, isStale: true });
+    const { cost = NO_COST, dueAt = null } = this.#waiting.get(id) ?? {};
+    const isRested = cost.ms < CHEAP_MS || heardAt >= cost.endedAt + cost.ms * REST_FACTOR;
+    const isDue =
+      isRested ||
+      dueAt === AT_ONCE ||
+      records.some((record) => 'isRoot' in record && record.isRoot);
+    if (isDue && !shelf.hasMoreThan(LARGE_TRACE_RECORDS))
+      return this.#deriveNow(id, heardAt, shelf);
+    const pauseMs = Math.max(PAUSE_MS, cost.ms);
+    this.#waiting.set(id, { heardAt, cost, dueAt: isDue ? AT_ONCE : heardAt + pauseMs });
   }
 
-  #derive(id: string, heardAt: number, isOver: boolean, shelf?: SpanShelf): void {
+  #deriveNow(id: string, heardAt: number, shelf: SpanShelf): void {
+    this.#timed(id, heardAt, () => {
+      const update = planUpdate(this.#db, id, (all) => derive(all, false), shelf);
+      update?.write('all');
+      return update;
+    });
+  }
+
+  #deriveInSlices(id: string, isOver: boolean, writer: PacedWriter): EventUpdate | null {
+    const update = this.#db.read(() => planUpdate(this.#db, id, (all) => derive(all, isOver)));
+    if (!update) return null;
+    let isDone = false;
+    while (!isDone) isDone = writer.write(() => update.write('slice'));
+    return update;
+  }
+
+  #timed(id: string, heardAt: number, update: () => EventUpdate | null): void {
     const startedAt = this.#now();
-    const isOpen = deriveEvents(this.#db, id, (records) => derive(records, isOver), shelf);
-    const tookMs = this.#now() - startedAt;
-    const restsUntil = tookMs < CHEAP_MS ? 0 : this.#now() + tookMs * REST_FACTOR;
-    if (isOver || (!isOpen && restsUntil === 0)) this.#waiting.delete(id);
-    else this.#waiting.set(id, { heardAt, restsUntil, isStale: false });
+    const isOpen = update()?.isOpen;
+    const endedAt = this.#now();
+    const cost = { ms: endedAt - startedAt, endedAt };
+    if (!isOpen && cost.ms < CHEAP_MS) this.#waiting.delete(id);
+    else this.#waiting.set(id, { heardAt, cost, dueAt: null });
   }
 }

@@ -68,7 +68,10 @@ export class Receiver {
   /** Starts the worker, which first finishes what an earlier process left. */
   wake(): IngestThread {
     if (!this.#thread || this.#thread.isStopped) this.#thread = new IngestThread(this.#home);
-    this.#timer ??= setInterval(() => void this.#tick(), TICK_MS).unref();
+    this.#timer ??= setInterval(
+      () => this.#thread?.isBusy || void this.#catchUp(),
+      TICK_MS,
+    ).unref();
     this.#heardAt = Date.now();
     return this.#thread;
   }
@@ -82,7 +85,10 @@ export class Receiver {
     this.#queuedBytes += length;
     const reply = await this.wake().send(request);
     this.#queuedBytes -= length;
-    if ('receipt' in reply) return reply.receipt;
+    if ('receipt' in reply) {
+      if (reply.isBehind) void this.#catchUp();
+      return reply.receipt;
+    }
     if (reply.status === 503) this.#onFault(reply.error);
     throw new Refusal(reply.status, reply.error);
   }
@@ -92,9 +98,9 @@ export class Receiver {
     await this.#rest();
   }
 
-  async #tick(): Promise<void> {
+  async #catchUp(): Promise<void> {
     const thread = this.#thread;
-    if (!thread || thread.isBusy) return;
+    if (!thread) return;
     const reply = await thread.send('catch-up');
     if ('error' in reply) this.#onFault(reply.error);
     const isIdle = 'isSettled' in reply && reply.isSettled && Date.now() - this.#heardAt > IDLE_MS;

@@ -10,7 +10,7 @@ export type IngestRequest = ExportRequest | 'catch-up' | 'close';
 
 /** Replies come in the order of the requests. */
 export type IngestReply =
-  | { receipt: Receipt; isSettled: boolean }
+  | { receipt: Receipt; isSettled: boolean; isBehind: boolean }
   | { error: string; status: RefusalStatus };
 
 const home = String(workerData);
@@ -29,7 +29,8 @@ function carryOut(request: IngestRequest): Receipt {
 
 function answer(request: IngestRequest): IngestReply {
   try {
-    return { receipt: carryOut(request), isSettled: ingest.isSettled };
+    const receipt = carryOut(request);
+    return { receipt, isSettled: ingest.isSettled, isBehind: ingest.isBehind };
   } catch (error) {
     if (error instanceof Refusal) return { error: error.message, status: error.status };
     // Only the database's trouble can pass, so only that is worth sending again.

@@ -65,6 +65,17 @@ export class SpanShelf {
     return true;
   }
 
+  /** Rises with each batch that is added. */
+  get batches(): number {
+    const sql = 'SELECT count(*) AS count FROM span_batches WHERE trace = ?';
+    return this.#db.get<{ count: number }>(sql, this.#traceKey)?.count ?? 0;
+  }
+
+  hasMoreThan(records: number): boolean {
+    const sql = 'SELECT 1 FROM span_hashes WHERE trace = ? LIMIT 1 OFFSET ?';
+    return this.#db.get(sql, this.#traceKey, records) !== undefined;
+  }
+
   /** In the order of arrival. */
   read(): TraceRecord[] {
     const unpacker = new Unpacker(this.#get, Infinity);

@@ -5,6 +5,7 @@ import { clearEvents } from './captured.ts';
 import type { Database } from './database.ts';
 import { appendOwnEvents } from './event-log.ts';
 import { SET_ASIDE_PREFIX } from './set-aside-ids.ts';
+import { Slices } from './slices.ts';
 import { SpanShelf } from './span-shelf.ts';
 import {
   deleteTrace,
@@ -88,40 +89,76 @@ function digestsOf(events: readonly TraceEvent[], count: number): [string | null
   return [ofPrefix, running.digest('base64')];
 }
 
-/**
- * Brings the events up to date with the records, inside a transaction: it appends where the old
- * events are a prefix of the new ones, and else replaces them. Says whether the trace is left open.
- */
-export function deriveEvents(
+/** What brings a trace's events up to date with its records. */
+export class EventUpdate {
+  readonly #db: Database;
+  readonly #otelId: string;
+  readonly #key: number;
+  readonly #title: string;
+  readonly #batches: number;
+  readonly #digest: string | null;
+  readonly #events: Slices<TraceEvent>;
+  /** Unless the old events are a prefix of the new ones. */
+  #mustClear: boolean;
+  /** As this last saw them. They change if another process takes over. */
+  #totals: string;
+
+  constructor(db: Database, otelId: string, row: SpanTraceRow, derive: Derive, inHand?: SpanShelf) {
+    const trace = requireTrace(db, row.id);
+    const shelf = inHand ?? new SpanShelf(db, row.key);
+    const { title, events } = derive(shelf.read());
+    const { lastSeq } = totalsOf(trace);
+    const isOpen = events.at(-1)?.type !== 'run.ended';
+    const compared = isOpen ? events : events.slice(0, row.digest === null ? 0 : lastSeq);
+    const [ofPrefix, digest] = digestsOf(compared, lastSeq);
+    [this.#db, this.#otelId, this.#key, this.#title] = [db, otelId, row.key, title];
+    this.#batches = shelf.batches;
+    this.#digest = isOpen ? digest : null;
+    this.#mustClear = lastSeq > 0 && (row.digest === null || ofPrefix !== row.digest);
+    this.#events = new Slices(this.#mustClear ? events : events.slice(lastSeq));
+    this.#totals = trace.totals;
+  }
+
+  get isOpen(): boolean {
+    return this.#digest !== null;
+  }
+
+  /** Writes all that is left, or a slice, inside a transaction. Says whether that was the end. */
+  write(part: 'all' | 'slice'): boolean {
+    const db = this.#db;
+    const row = findSpanTrace(db, this.#otelId);
+    const trace = row?.key === this.#key ? findTrace(db, row.id) : undefined;
+    if (!row || trace?.totals !== this.#totals) return true;
+    // Its contents stay, since its records refer to them.
+    if (this.#mustClear) clearEvents(db, trace);
+    this.#mustClear = false;
+    appendOwnEvents(db, row.id, part === 'all' ? this.#events.rest() : this.#events.next());
+    if (trace.title === row.title && this.#title !== row.title) renameTrace(db, trace, this.#title);
+
+    const { isDone } = this.#events;
+    if (!isDone) this.#totals = requireTrace(db, row.id).totals;
+    // After a crash between two slices, the next start makes the events anew.
+    db.run(
+      'UPDATE span_traces SET title = ?, stale = ?, digest = ? WHERE trace = ?',
+      this.#title,
+      Number(!isDone || new SpanShelf(db, row.key).batches !== this.#batches),
+      isDone ? this.#digest : null,
+      row.key,
+    );
+    return isDone;
+  }
+}
+
+/** It only reads. Gives null for a trace that is gone, or has ended and is up to date. */
+export function planUpdate(
   db: Database,
   otelId: string,
   derive: Derive,
   inHand?: SpanShelf,
-): boolean {
+): EventUpdate | null {
   const row = findSpanTrace(db, otelId);
-  if (!row || (!row.stale && row.digest === null)) return false;
-  const trace = requireTrace(db, row.id);
-  const shelf = inHand ?? new SpanShelf(db, row.key);
-  const { title, events } = derive(shelf.read());
-  const { lastSeq } = totalsOf(trace);
-  const isOpen = events.at(-1)?.type !== 'run.ended';
-  const [ofPrefix, digest] = isOpen || row.digest ? digestsOf(events, lastSeq) : [];
-
-  if (lastSeq === 0 || (row.digest !== null && ofPrefix === row.digest)) {
-    appendOwnEvents(db, row.id, events.slice(lastSeq));
-  } else {
-    // Its contents stay, since its records refer to them.
-    clearEvents(db, trace);
-    appendOwnEvents(db, row.id, events);
-  }
-  if (trace.title === row.title && title !== row.title) renameTrace(db, trace, title);
-  db.run(
-    'UPDATE span_traces SET title = ?, stale = 0, digest = ? WHERE trace = ?',
-    title,
-    isOpen ? digest : null,
-    row.key,
-  );
-  return isOpen;
+  if (!row || (!row.stale && row.digest === null)) return null;
+  return new EventUpdate(db, otelId, row, derive, inHand);
 }
 
 /** The traces that wait for their root, or whose events are behind their records. */
