@@ -5,7 +5,9 @@ export function clip(text: string, maxLength: number): string {
   const line = window.replace(/\s{2,}|[^\S ]/g, ' ').trimEnd();
   if (line.length <= maxLength) return line;
   // A character takes at most two units.
-  const characters = Array.from(line.slice(0, 2 * maxLength + 2));
+  const start = line.slice(0, 2 * maxLength + 2);
+  if (!/[\ud800-\udfff]/.test(start)) return `${start.slice(0, maxLength - 1).trimEnd()}…`;
+  const characters = Array.from(start);
   if (characters.length <= maxLength) return line;
   return `${characters
     .slice(0, maxLength - 1)

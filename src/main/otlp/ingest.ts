@@ -32,6 +32,8 @@ const CHEAP_MS = 25;
 /** A dearer one rests for this many times as long, unless its root comes or its sender pauses. */
 const REST_FACTOR = 8;
 const PAUSE_MS = 400;
+/** After a request of this size another is likely on its way, with the rest of the last trace. */
+const BURST_BYTES = 1_000_000;
 /** A trace whose root has not come by then ends without it. A later span reopens it. */
 export const PATIENCE_MS = 60_000;
 
@@ -101,9 +103,10 @@ export class Ingest {
   /** Returns once the records are committed. */
   take(request: ExportRequest): Receipt {
     const { byTrace, problems } = readRecords(decodeRequest(request), this.#reader);
+    const isBurst = request.body.length > BURST_BYTES;
     const queue = [...byTrace].flatMap(inParts);
     while (queue.length > 0) {
-      for (const _record of this.#addSlice(queue)) problems.push(TOO_DEEP);
+      for (const _record of this.#addSlice(queue, isBurst)) problems.push(TOO_DEEP);
       if (queue.length > 0) pause(GAP_MS);
     }
     return { rejected: problems.length, reason: [...new Set(problems)].join(' ') };
@@ -128,13 +131,13 @@ export class Ingest {
   }
 
   /** Takes traces off the queue for one transaction, and gives the records that were too deep. */
-  #addSlice(queue: Queued[]): TraceRecord[] {
+  #addSlice(queue: Queued[], isBurst: boolean): TraceRecord[] {
     let tried = 0;
     const addSome = () => {
       const endsAt = performance.now() + SLICE_MS;
       for (const [id, records] of queue) {
         tried++;
-        this.#add(id, records);
+        this.#add(id, records, isBurst);
         if (performance.now() >= endsAt) return;
       }
     };
@@ -146,14 +149,14 @@ export class Ingest {
     return queue.splice(tried - 1, 1).flatMap(([, records]) => records);
   }
 
-  #add(id: string, records: TraceRecord[]): void {
+  #add(id: string, records: TraceRecord[], isBurst: boolean): void {
     const shelf = addRecords(this.#db, id, records);
     if (!shelf) return;
     const heardAt = this.#now();
     const { cost = NO_COST, dueAt = null } = this.#waiting.get(id) ?? {};
     const isRested = cost.ms < CHEAP_MS || heardAt >= cost.endedAt + cost.ms * REST_FACTOR;
     const isDue =
-      isRested ||
+      (isRested && !isBurst) ||
       dueAt === AT_ONCE ||
       records.some((record) => 'isRoot' in record && record.isRoot);
     if (isDue && !shelf.hasMoreThan(LARGE_TRACE_RECORDS))

@@ -2,14 +2,16 @@ import protobuf from 'protobufjs';
 import type { JsonObject } from '../../shared/json.ts';
 import type { Signal } from './export-request.ts';
 
-/** The fields that are read or answered, by their numbers in OTLP 1. The others are skipped. */
+/**
+ * The fields that are read or answered, by their numbers in OTLP 1. The others are skipped. This
+ * edition tells a zero from an absent field without a `oneof`, which is slow to decode.
+ */
 const { root } = protobuf.parse(`
-  syntax = "proto3";
+  edition = "2023";
+  option features.utf8_validation = NONE;
   message Value {
-    oneof value {
-      string string_value = 1; bool bool_value = 2; int64 int_value = 3; double double_value = 4;
-      List array_value = 5; Pairs kvlist_value = 6; bytes bytes_value = 7;
-    }
+    string string_value = 1; bool bool_value = 2; int64 int_value = 3; double double_value = 4;
+    List array_value = 5; Pairs kvlist_value = 6; bytes bytes_value = 7;
   }
   message List { repeated Value values = 1; }
   message Pairs { repeated Pair values = 1; }

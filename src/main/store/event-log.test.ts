@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { foldTrace } from '../../shared/trace/fold.ts';
 import { textMessage } from '../../shared/trace/message.ts';

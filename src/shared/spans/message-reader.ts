@@ -47,7 +47,9 @@ function apiOfReply(body: JsonObject): WireApi | undefined {
 }
 
 const isResponsesItem = (item: unknown) =>
-  /(?<!^tool)_call(_output)?$/.test(textAt(objectOr(item).type) ?? '');
+  isJsonObject(item) &&
+  typeof item.type === 'string' &&
+  /(?<!^tool)_call(_output)?$/.test(item.type);
 
 /** A reply's reasoning, its text and each of its calls may be listed one by one. */
 function joinReplies(messages: readonly Message[]): Message[] {
@@ -68,8 +70,8 @@ function joinReplies(messages: readonly Message[]): Message[] {
 function withAnsweredIds(messages: readonly Message[]): Message[] {
   const isItemCall = (part: Part) => part.type === 'call' && part.callId.startsWith('fc_');
   return messages.map((message, index) => {
+    if (!message.parts.some(isItemCall)) return message;
     const calls = message.parts.filter(isItemCall);
-    if (calls.length === 0) return message;
     const ids = messages
       .slice(index + 1, index + 1 + calls.length)
       .flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'result' ? part.callId : [])));
@@ -134,7 +136,7 @@ export class MessageReader {
         // With its keys in the order of an event's, it is stored as the same content.
         return message && messageSchema.parse(message);
       });
-    return withAnsweredIds(joinReplies(items.flatMap((item) => read(item) ?? [])));
+    return withAnsweredIds(joinReplies(items.map(read).filter((one) => one !== undefined)));
   }
 
   system(given: unknown): Message | undefined {

@@ -29,6 +29,7 @@ export function foldFindings(ledger: Ledger, previous: TraceTotals, event: Recor
     ledger.saveStep({ ...step, findings, lastSeq: event.seq });
   };
   const report: Watch['report'] = (...findings) => {
+    if (findings.length === 0) return;
     for (const step of new Set(findings.map((finding) => finding.step))) {
       const found = findings.filter((finding) => finding.step === step);
       if (step !== null) amend(step, (known) => [...known, ...found]);
@@ -36,7 +37,8 @@ export function foldFindings(ledger: Ledger, previous: TraceTotals, event: Recor
         totals = counted({ ...totals, runFindings: [...totals.runFindings, ...found] }, found, 1);
     }
   };
-  const watch = { ...ledger, amend, report };
+  const { earlier, recall, remember } = ledger;
+  const watch = { step: ledger.step, earlier, recall, remember, amend, report };
   for (const detect of DETECTORS) detect(event, watch);
   return totals;
 }

@@ -64,12 +64,10 @@ export class Unpacker {
     if (this.#rememberedLength > this.#maxRemembered) this.#forget();
     const packed = this.#value(json);
     if (!isJsonObject(packed)) throw new Error('it is not an object');
-    return Object.fromEntries(
-      Object.entries(packed).map(([name, value]) => [
-        name,
-        isJsonObject(value) ? this.#field(name, value, listFields) : value,
-      ]),
-    );
+    for (const [name, value] of Object.entries(packed)) {
+      if (isJsonObject(value)) packed[name] = this.#field(name, value, listFields);
+    }
+    return packed;
   }
 
   item(ref: string): unknown {

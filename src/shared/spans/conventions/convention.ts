@@ -37,7 +37,9 @@ export interface Convention {
 export function kindsBy(key: string, kinds: Record<string, SpanKind>) {
   const byWord = new Map(Object.entries(kinds));
   return (attributes: Attributes): SpanKind | undefined =>
-    byWord.get(stringOf(attributes.get(key)).toLowerCase().replaceAll('"', ''));
+    attributes.has(key)
+      ? byWord.get(stringOf(attributes.get(key)).toLowerCase().replaceAll('"', ''))
+      : undefined;
 }
 
 /** A fact that is part of an attribute, which is kept for its other parts. */

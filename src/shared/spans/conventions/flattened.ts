@@ -90,23 +90,30 @@ export const itemsOf = (node: unknown): JsonObject[] =>
  * was in the last such list comes back as the same object.
  */
 export function flattened(name: string, readItem: (item: JsonObject) => unknown): Source {
-  let last: { written: Written; read: unknown[] }[] = [];
+  let last: { written: Written; item: unknown }[] = [];
   function readOnce(written: Written, at: number) {
     const known = last[at];
     const isSame =
       known &&
       isSameList(known.written.places, written.places) &&
       isSameList(known.written.values, written.values);
-    return isSame ? known : { written, read: [treeOf(written)].filter(isJsonObject).map(readItem) };
+    if (isSame) return known;
+    const tree = treeOf(written);
+    return { written, item: isJsonObject(tree) ? readItem(tree) : undefined };
   }
   return {
-    spends: (attributes) =>
-      writtenItems(attributes, name).flatMap((item) => item.places.map(({ key }) => key)),
+    spends(attributes) {
+      const keys: string[] = [];
+      for (const item of writtenItems(attributes, name)) {
+        for (const { key } of item.places) keys.push(key);
+      }
+      return keys;
+    },
     read(attributes) {
       const written = writtenItems(attributes, name);
       if (written.length === 0) return undefined;
       last = written.map(readOnce);
-      const items = last.flatMap(({ read }) => read);
+      const items = last.map(({ item }) => item).filter((item) => item !== undefined);
       return items.length > 0 ? items : undefined;
     },
   };

@@ -1,7 +1,10 @@
-import { listAt, decoded, withoutUndefined } from '../values.ts';
+import { listAt, decoded } from '../values.ts';
 import { kindsBy, partOf, type Convention } from './convention.ts';
 
-const PARAMS = ['temperature', 'top_p', 'max_tokens', 'seed', 'stop_sequences'];
+const PARAMS = ['temperature', 'top_p', 'max_tokens', 'seed', 'stop_sequences'].map((name) => ({
+  name: name.replace('_sequences', ''),
+  key: `gen_ai.request.${name}`,
+}));
 
 const usage = (...names: string[]) => names.map((name) => `gen_ai.usage.${name}`);
 
@@ -30,11 +33,8 @@ export const genAi: Convention = {
     params: [
       {
         read(attributes) {
-          const pairs = PARAMS.map((name) => [
-            name.replace('_sequences', ''),
-            attributes.get(`gen_ai.request.${name}`),
-          ]);
-          return withoutUndefined(Object.fromEntries(pairs));
+          const given = PARAMS.filter(({ key }) => attributes.has(key));
+          return Object.fromEntries(given.map(({ name, key }) => [name, attributes.get(key)]));
         },
       },
     ],
