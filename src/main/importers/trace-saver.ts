@@ -3,7 +3,7 @@ import type { TraceFile } from '../../shared/trace/trace-file.ts';
 import { openDatabase, type Database } from '../store/database.ts';
 import { appendEvents } from '../store/event-log.ts';
 import { Owners } from '../store/owners.ts';
-import { PacedWriter, SLICE_MS, Slices } from '../store/slices.ts';
+import { PacedWriter, Slices } from '../store/slices.ts';
 import {
   deleteTrace,
   findTrace,

@@ -8,6 +8,8 @@ const TICK_MS = 200;
 /** The worker's memory is given back when nothing has come for this long. */
 const IDLE_MS = 30_000;
 const MAX_QUEUED_BYTES = 2 * MAX_REQUEST_BYTES;
+/** Left to itself, V8 gathers over 100 MB of garbage in a burst, and keeps that memory. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 48 };
 
 /** One life of the worker. */
 class IngestThread {
@@ -16,7 +18,8 @@ class IngestThread {
   #stopped: string | undefined;
 
   constructor(home: string) {
-    this.#worker = new Worker(entryPath('otlp-worker'), { workerData: home, execArgv: [] });
+    const options = { workerData: home, execArgv: [], resourceLimits: WORKER_LIMITS };
+    this.#worker = new Worker(entryPath('otlp-worker'), options);
     this.#worker.on('message', (reply: IngestReply) => this.#waiting.shift()?.(reply));
     this.#worker.on('error', (error) => this.#stop(messageOf(error)));
     this.#worker.on('exit', () => this.#stop('The receiver has stopped.'));
