@@ -46,7 +46,9 @@ async function browse(visit: Visit, screens: Screens, workload: Workload): Promi
   }
   const { mostSteps = Infinity } = screens;
   const note =
-    workload.spans > mostSteps ? `shows ${mostSteps.toLocaleString('en-US')} steps` : undefined;
+    workload.spans / workload.traces > mostSteps
+      ? `shows ${mostSteps.toLocaleString('en-US')} steps`
+      : undefined;
   const open = { value: ms, note };
   if (workload.name !== 'Wide') return { open };
   return { open, click: { note, ...(await medianClick(visit)) } };
