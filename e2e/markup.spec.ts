@@ -2,7 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Locator, Page } from '@playwright/test';
-import { answered, asked, chat, pairs, said, span, toolRun, tracesRequest } from '../src/shared/spans/testing/spans.ts';
+import {
+  answered,
+  asked,
+  chat,
+  pairs,
+  said,
+  span,
+  toolRun,
+  tracesRequest,
+} from '../src/shared/spans/testing/spans.ts';
 import { App } from './pages/app.ts';
 import { Inspector } from './pages/inspector.ts';
 import { Timeline } from './pages/timeline.ts';
@@ -34,7 +43,9 @@ const CALL = asked(ID, TOOL, ARGS);
 const MODEL = {
   'gen_ai.request.model': marked('model'),
   'gen_ai.response.finish_reasons': [marked('finish')],
-  'gen_ai.tool.definitions': JSON.stringify([{ name: TOOL, description: marked('description'), parameters: SCHEMA }]),
+  'gen_ai.tool.definitions': JSON.stringify([
+    { name: TOOL, description: marked('description'), parameters: SCHEMA },
+  ]),
 };
 const FAILED = {
   status: { code: 2, message: marked('error') },
@@ -52,7 +63,10 @@ const REQUEST = tracesRequest([
   }),
   span([2, 1], 'chat', [1, 2], { ...chat(HISTORY, CALL), ...MODEL }),
   span([3, 1], 'run', [3, 4], toolRun(ID, TOOL, ARGS, marked('result')), FAILED),
-  span([4, 1], 'chat', [5, 6], { ...chat([...HISTORY, CALL, answered(ID, marked('result'))], REPLY), ...MODEL }),
+  span([4, 1], 'chat', [5, 6], {
+    ...chat([...HISTORY, CALL, answered(ID, marked('result'))], REPLY),
+    ...MODEL,
+  }),
 ]);
 
 /** Opens every view and every tab of every step, and gives all the text that they showed. */
@@ -77,7 +91,10 @@ async function walk(page: Page): Promise<string> {
   return seen;
 }
 
-test('markup in every field stays text, and a costly schema opens, in the app and in an export', async ({ page, core }) => {
+test('markup in every field stays text, and a costly schema opens, in the app and in an export', async ({
+  page,
+  core,
+}) => {
   const [file, exported] = [join(core.folder, 'spans.json'), join(core.folder, 'trace.html')];
   writeFileSync(file, JSON.stringify(REQUEST));
   const { traces } = await core.json<{ traces: { id: string }[] }>('import', file);
@@ -85,13 +102,27 @@ test('markup in every field stays text, and a costly schema opens, in the app an
   const exporting = core.cli('export', id, '--as', 'html', '-o', exported);
   const surprises: string[] = [];
   page.on('dialog', (dialog) => surprises.push(dialog.message()));
-  page.on('request', (request) => /planted|\/x$/.test(new URL(request.url()).pathname) && surprises.push(request.url()));
+  page.on(
+    'request',
+    (request) =>
+      /planted|\/x$/.test(new URL(request.url()).pathname) && surprises.push(request.url()),
+  );
 
   for (const address of [core.traceUrl(id), pathToFileURL(exported).href]) {
     await page.goto(address);
     await expect(new App(page).title).toContainText(`user"'><img`);
     const seen = await walk(page);
-    const fields = ['agent', 'model', 'system', 'tool', 'description', 'key', 'result', 'text', 'attribute'];
+    const fields = [
+      'agent',
+      'model',
+      'system',
+      'tool',
+      'description',
+      'key',
+      'result',
+      'text',
+      'attribute',
+    ];
     expect(fields.filter((field) => !seen.includes(`${field}"'><img`))).toEqual([]);
     expect((await exporting).status).toBe(0);
   }

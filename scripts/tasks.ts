@@ -105,6 +105,11 @@ const TASKS: Record<string, (args: string[]) => Promise<void>> = {
     const { fuzz } = await import('./fuzz/main.ts');
     await fuzz(args);
   },
+  async limits() {
+    await ensureBuild();
+    const { checkLimits } = await import('./limits/main.ts');
+    await checkLimits();
+  },
   async conformance() {
     const { checkConformance } = await import('./conformance/main.ts');
     await checkConformance();

@@ -20,7 +20,9 @@ const BLOW_UP = {
   ),
 };
 
-const toolsWith = (parameters: object) => [{ type: 'function', function: { name: 't', parameters } }];
+const toolsWith = (parameters: object) => [
+  { type: 'function', function: { name: 't', parameters } },
+];
 
 const callOf = (parameters: object, args = json({ word: SLOW_TEXT })) =>
   json({
@@ -39,7 +41,10 @@ const UNPACKING = json({
   events: [{ type: 'mcp.frame', body: { chain: 'link100000' } }],
   contents: Object.fromEntries([
     ['text', 'a'.repeat(MEGABYTE)],
-    ...Array.from({ length: 100_001 }, (_, at) => [`link${at}`, [at ? `link${at - 1}` : null, 'text']]),
+    ...Array.from({ length: 100_001 }, (_, at) => [
+      `link${at}`,
+      [at ? `link${at - 1}` : null, 'text'],
+    ]),
   ]),
 });
 
@@ -93,7 +98,12 @@ export function requestCases(): RequestCase[] {
   const value = `${'{"arrayValue":{"values":['.repeat(100_000)}${']}}'.repeat(100_000)}`;
   const span = `{"traceId":"${'a'.repeat(32)}","spanId":"${'b'.repeat(16)}","attributes":[{"key":"k","value":${value}}]}`;
   return [
-    { name: 'OTLP of 100 MB', headers: asJson, body: Buffer.alloc(100 * MEGABYTE, ' '), status: 413 },
+    {
+      name: 'OTLP of 100 MB',
+      headers: asJson,
+      body: Buffer.alloc(100 * MEGABYTE, ' '),
+      status: 413,
+    },
     {
       name: 'OTLP that unzips to 16 GB',
       headers: { ...asJson, 'content-encoding': 'gzip' },

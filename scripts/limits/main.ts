@@ -12,12 +12,14 @@ import { clip } from '../../src/shared/text.ts';
 import { commandCases, requestCases } from './cases.ts';
 
 const MEMORY_CAP_KILOBYTES = 1.5 * 2 ** 20;
-const TIME_CAP_MS = 30_000;
+const CPU_CAP_SECONDS = 15;
+/** For one that waits without using the CPU. */
+const TIME_CAP_MS = 120_000;
 const STACK_TRACE = /^\s+at .*:\d+/m;
 
 /** The built command, under a cap that counts buffers and threads as well as the heap. */
 function startCapped(folder: string, args: string[], timeout?: number) {
-  const script = `ulimit -d ${MEMORY_CAP_KILOBYTES} && exec "$@"`;
+  const script = `ulimit -d ${MEMORY_CAP_KILOBYTES} && ulimit -t ${CPU_CAP_SECONDS} && exec "$@"`;
   return spawn('/bin/sh', ['-c', script, 'sh', process.execPath, entryPath('cli'), ...args], {
     env: { ...process.env, LOOPSCOPE_HOME: join(folder, 'home'), LOOPSCOPE_KEYCHAIN: 'off' },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -53,7 +55,11 @@ async function checkServer(folder: string, check: Check): Promise<void> {
     const { origin, token } = JSON.parse(line);
     for (const { name, status, ...sent } of requestCases()) {
       await check(name, async () => {
-        const response = await fetch(`${origin}/v1/traces`, { method: 'POST', ...sent, ...inTime() });
+        const response = await fetch(`${origin}/v1/traces`, {
+          method: 'POST',
+          ...sent,
+          ...inTime(),
+        });
         const said = `${response.status} ${await response.text()}`;
         const headers = { authorization: `Bearer ${token}` };
         const health = await fetch(`${origin}/api/health`, { headers, ...inTime() });
@@ -75,7 +81,9 @@ export async function checkLimits(): Promise<void> {
     const startedAt = performance.now();
     const [passed, said] = await work().catch((error) => [false, messageOf(error)] as const);
     const seconds = ((performance.now() - startedAt) / 1000).toFixed(1).padStart(5);
-    console.log(`${passed ? 'ok    ' : 'FAILED'} ${seconds} s  ${name}: ${clip(said, passed ? 100 : 600)}`);
+    console.log(
+      `${passed ? 'ok    ' : 'FAILED'} ${seconds} s  ${name}: ${clip(said, passed ? 100 : 600)}`,
+    );
     if (!passed) failures++;
   };
   try {

@@ -33,7 +33,10 @@ test('a file with controls in every field and a damaged line is imported, with s
   const file = scratchFile('log', `${JSON.stringify({ model: CONTROLS, messages })}\n{"cut": "o\n`);
   const { run } = commandsIn();
   const imported = await run('import', file, '--json');
-  expect(imported).toMatchObject({ status: 2, stderr: expect.stringContaining('line 2: not valid') });
+  expect(imported).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('line 2: not valid'),
+  });
   const [{ id, answer }] = JSON.parse(imported.stdout).traces;
   expect(answer).toBe(CONTROLS);
   const shown = await run('show', id);

@@ -57,7 +57,11 @@ test.each<[string, string, (path: string) => unknown]>([
   ],
   ['cases in CSV', `prompt,expect\n"${WORDS}",weather\nHi,none`, casesIn],
   ['cases under a title', `Our cases;\nPROMPT;Expect\n${WORDS};weather`, casesIn],
-  ['cases in JSONL', `${CASE_FILES[1]?.write(CASE_FILES[1].value)}`.replace('Oslo?', WORDS), casesIn],
+  [
+    'cases in JSONL',
+    `${CASE_FILES[1]?.write(CASE_FILES[1].value)}`.replace('Oslo?', WORDS),
+    casesIn,
+  ],
   ['tools to lint', indented(CHAT_TOOLS).replace('weather', WORDS), lintFile],
   ['prices', indented({ '*': { [WORDS]: { input: 1, output: 2 } } }), readUserPrices],
   [
@@ -90,5 +94,7 @@ test('every import gives the same traces however the file was saved', async () =
 test('a formula in a sheet stays text', () => {
   const prompts = ['=SUM(A1:A2)', '+1', '-1', '@cmd'];
   const sheet = Buffer.from(`prompt,expect\n${prompts.map((each) => `${each},add`).join('\n')}`);
-  expect(readCases(sheet, 'sheet').cases).toEqual(prompts.map((prompt) => ({ prompt, expect: 'add' })));
+  expect(readCases(sheet, 'sheet').cases).toEqual(
+    prompts.map((prompt) => ({ prompt, expect: 'add' })),
+  );
 });

@@ -30,17 +30,22 @@ async function expectNoKey(home: string): Promise<void> {
       texts.set(`${format} of ${id}`, text);
     }
   }
-  expect([...texts].filter(([, text]) => text.includes(KEY.slice(3))).map(([name]) => name)).toEqual([]);
+  expect(
+    [...texts].filter(([, text]) => text.includes(KEY.slice(3))).map(([name]) => name),
+  ).toEqual([]);
   expect([...texts.values()][1]).toContain('[masked]');
 }
 
 test('a run stores and exports no key that a model or its error repeats', async () => {
-  const { home } = await runAgent([{ status: 500, text: ECHO, headers: { 'retry-after': '0' } }, ECHO], {
-    prompt: ECHO,
-    mcpServers: {},
-    model: { apiKeyEnv: 'PLANTED' },
-    variables: { PLANTED: KEY },
-  });
+  const { home } = await runAgent(
+    [{ status: 500, text: ECHO, headers: { 'retry-after': '0' } }, ECHO],
+    {
+      prompt: ECHO,
+      mcpServers: {},
+      model: { apiKeyEnv: 'PLANTED' },
+      variables: { PLANTED: KEY },
+    },
+  );
   await expectNoKey(home);
 });
 

@@ -23,3 +23,32 @@ export function maskAttributes(attributes: Iterable<readonly [string, unknown]>)
     }),
   );
 }
+
+/** A shorter value would be masked inside everyday words. */
+const MIN_SECRET_LENGTH = 8;
+const KEY_SHAPE = /\bsk-[\w-]{16,}|(?<=\bBearer )[\w.~+/-]{16,}=*/g;
+
+/**
+ * A provider's refusal can quote the key, and each enclosing span repeats the refusal. This masks
+ * what the span's attributes name as a secret, and what has the shape of a key.
+ */
+export function maskEchoes<Value>(
+  failure: Value,
+  attributes: Iterable<readonly [string, unknown]>,
+): Value {
+  const secrets = [...attributes]
+    .flatMap(([key, value]) => (SECRET_KEY.test(key) ? [value].flat() : []))
+    .flatMap((value) => (typeof value === 'string' ? [value.replace(/^\w+ /, '')] : []))
+    .filter((secret) => secret.length >= MIN_SECRET_LENGTH);
+  function without(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(without);
+    if (typeof value === 'string') {
+      return secrets
+        .reduce((text, secret) => text.replaceAll(secret, MASK), value)
+        .replace(KEY_SHAPE, MASK);
+    }
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, without(item)]));
+  }
+  return without(failure) as Value;
+}

@@ -4,7 +4,7 @@ import type { Fact } from './conventions/convention.ts';
 import { contentOfEvent } from './conventions/gen-ai-events.ts';
 import { kindOf, sourcesOf } from './conventions/registry.ts';
 import { joinLogs } from './join-logs.ts';
-import { maskAttributes } from './mask-attributes.ts';
+import { maskAttributes, maskEchoes } from './mask-attributes.ts';
 import { MessageReader } from './message-reader.ts';
 import {
   callsOf,
@@ -162,6 +162,10 @@ export class SpanReader {
       resource: this.#resource(span.resource),
       ...withoutUndefined(content),
     };
+    if (record.error !== null) {
+      const { error, attributes } = record;
+      Object.assign(record, maskEchoes({ error, attributes }, span.attributes));
+    }
     const logs = told.map((event) => this.log({ ...event, spanId: id, resource: {} }));
     return joinLogs(record, logs);
   }
