@@ -7,5 +7,5 @@ test('changed inputs are taken or refused, and none crashes or hangs a parser', 
   expect(tallies.size).toBe(14);
   // A sample that its reader no longer takes would test only the refusal.
   for (const [name, { inputs, taken }] of tallies)
-    expect(taken / inputs, name).toBeGreaterThan(0.15);
+    expect(taken / inputs, name).toBeGreaterThan(0.1);
 });

@@ -1,6 +1,7 @@
 import { jsonOrNothing } from '../../src/shared/json.ts';
 import type { Dice } from './dice.ts';
 import { mutateBytes } from './mutate-bytes.ts';
+import { json, VERY_DEEP } from './samples/sample.ts';
 
 const { rawJSON, isRawJSON } = JSON as JSON & {
   rawJSON(text: string): unknown;
@@ -66,6 +67,7 @@ function replaced(place: Place, entries: Entry[]): unknown {
 }
 
 function nested(value: unknown, dice: Dice): unknown {
+  if (dice.chance(0.5)) return VERY_DEEP;
   const inList = dice.chance(0.5);
   for (let left = dice.pick(DEPTHS); left > 0; left--) value = inList ? [value] : { value };
   return value;
@@ -74,7 +76,7 @@ function nested(value: unknown, dice: Dice): unknown {
 /** Much of a trace is JSON inside a string. */
 function changedText(text: string, dice: Dice): string {
   const inner = /^[[{]/.test(text) ? jsonOrNothing(text) : undefined;
-  if (inner !== undefined && dice.chance(0.8)) return JSON.stringify(changeOnce(inner, dice));
+  if (inner !== undefined && dice.chance(0.8)) return json(changeOnce(inner, dice));
   return mutateBytes(Buffer.from(text), dice).toString();
 }
 
@@ -88,7 +90,7 @@ function changeOnce(root: unknown, dice: Dice): unknown {
   if (typeof value === 'string' && dice.chance(value.length > 30 ? 0.8 : 0.1)) {
     return replaced(place, set(changedText(value, dice)));
   }
-  if (dice.chance(0.002)) return replaced(place, set(nested(value, dice)));
+  if (dice.chance(0.004)) return replaced(place, set(nested(value, dice)));
   const change = dice.pick<() => Entry[]>([
     () => set(odd()),
     () => set(odd()),

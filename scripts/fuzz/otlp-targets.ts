@@ -61,9 +61,9 @@ export function otlpTargets(home: string): Target[] {
       (dice.chance(0.05) ? ingest : derive)({ signal, encoding, compression: null, body }),
   });
   return [
-    target('traces', 'json', 40),
-    target('traces', 'protobuf', 24),
-    target('logs', 'json', 6),
-    target('logs', 'protobuf', 6),
+    target('traces', 'json', 30),
+    target('traces', 'protobuf', 16),
+    target('logs', 'json', 5),
+    target('logs', 'protobuf', 5),
   ];
 }

@@ -24,7 +24,7 @@ import { otlpTargets } from './otlp-targets.ts';
 import { CASE_FILES, CONVERSATION_FILES } from './samples/conversations.ts';
 import { SESSIONS } from './samples/frames.ts';
 import { bodySamples, REACT_REPLIES, STRUCTURED_REPLIES } from './samples/replies.ts';
-import { asDocument, CHAT_TOOLS, TOOL, type Sample } from './samples/sample.ts';
+import { asDocument, TOOL, type Sample } from './samples/sample.ts';
 import { SPAN_FILES } from './samples/span-files.ts';
 
 export interface Target {
@@ -36,7 +36,10 @@ export interface Target {
   read(bytes: Buffer<ArrayBuffer>, dice: Dice): unknown;
 }
 
-const TOOLS = readTools(CHAT_TOOLS);
+/** With no pattern or reference, since a check against those starts a thread to time it. */
+const TOOLS = readTools([
+  { ...TOOL, parameters: { required: ['city'], properties: { city: { type: 'string' } } } },
+]);
 const CONTEXT = [textMessage('user', 'Oslo?')];
 
 /** A reader must not care where its input is cut. */
@@ -129,10 +132,10 @@ export function openTargets(home: string): Target[] {
   const traceFiles = ['umbrella-tools.loopscope', 'umbrella-structured.loopscope'].map(traceFile);
   const files = [...CONVERSATION_FILES, ...SPAN_FILES];
   return [
-    { name: 'ReAct text', share: 250, samples: REACT_REPLIES, read: textReader('react') },
+    { name: 'ReAct text', share: 290, samples: REACT_REPLIES, read: textReader('react') },
     {
       name: 'structured text',
-      share: 200,
+      share: 240,
       samples: STRUCTURED_REPLIES,
       read: textReader('structured'),
     },
@@ -142,10 +145,10 @@ export function openTargets(home: string): Target[] {
       samples: bodySamples(api),
       read: bodyReader(api),
     })),
-    { name: 'imports', share: 110, samples: files, read: importBytes },
+    { name: 'imports', share: 80, samples: files, read: importBytes },
     {
       name: 'imports, stored',
-      share: 4,
+      share: 2,
       samples: [...files, ...traceFiles],
       read(bytes, dice) {
         for (const { id } of importBytes(bytes, dice, saver).traces) {
@@ -158,14 +161,14 @@ export function openTargets(home: string): Target[] {
     ...otlpTargets(home),
     {
       name: 'trace files',
-      share: 20,
+      share: 12,
       samples: traceFiles,
       read: (bytes) => follow(parseTraceBytes(bytes, 'file').events),
     },
-    { name: 'tap frames', share: 40, samples: SESSIONS, read: tap },
+    { name: 'tap frames', share: 30, samples: SESSIONS, read: tap },
     {
       name: 'suite cases',
-      share: 30,
+      share: 20,
       samples: CASE_FILES,
       read: (bytes) => readCases(bytes, 'file'),
     },

@@ -1,6 +1,7 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -11,21 +12,33 @@ import { messageOf } from '../../src/shared/errors.ts';
 import { clip } from '../../src/shared/text.ts';
 import { commandCases, requestCases } from './cases.ts';
 
-const MEMORY_CAP_KILOBYTES = 1.5 * 2 ** 20;
+const MEMORY_CAP_KILOBYTES = 2 ** 20;
+const MEMORY_POLL_MS = 20;
 const CPU_CAP_SECONDS = 15;
 /** For one that waits without using the CPU. */
 const TIME_CAP_MS = 120_000;
 const STACK_TRACE = /^\s+at .*:\d+/m;
 
-/** The built command, under a cap that counts buffers and threads as well as the heap. */
+/** `ulimit` cannot cap memory: it would count what V8 reserves and never touches. */
+function capMemory(child: ChildProcess): void {
+  const timer = setInterval(async () => {
+    const status = await readFile(`/proc/${child.pid}/status`, 'utf8').catch(() => '');
+    if (Number(/VmHWM:\s*(\d+)/.exec(status)?.[1]) > MEMORY_CAP_KILOBYTES) child.kill('SIGKILL');
+  }, MEMORY_POLL_MS);
+  child.once('exit', () => clearInterval(timer));
+}
+
 function startCapped(folder: string, args: string[], timeout?: number) {
-  const script = `ulimit -d ${MEMORY_CAP_KILOBYTES} && ulimit -t ${CPU_CAP_SECONDS} && exec "$@"`;
-  return spawn('/bin/sh', ['-c', script, 'sh', process.execPath, entryPath('cli'), ...args], {
+  const script = `ulimit -t ${CPU_CAP_SECONDS} && exec "$@"`;
+  const command = [process.execPath, entryPath('cli'), ...args];
+  const child = spawn('/bin/sh', ['-c', script, 'sh', ...command], {
     env: { ...process.env, LOOPSCOPE_HOME: join(folder, 'home'), LOOPSCOPE_KEYCHAIN: 'off' },
     stdio: ['ignore', 'pipe', 'pipe'],
     killSignal: 'SIGKILL',
     timeout,
   });
+  capMemory(child);
+  return child;
 }
 
 type Check = (name: string, work: () => Promise<[passed: boolean, said: string]>) => Promise<void>;

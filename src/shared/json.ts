@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MAX_JSON_DEPTH } from './limits.ts';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -9,10 +10,20 @@ export function isJsonObject(value: unknown): value is JsonObject {
 /** Checks without copying, so key order and unusual keys survive. */
 export const jsonObjectSchema = z.custom<JsonObject>(isJsonObject, 'expected an object');
 
-/** Undefined for a text that is not JSON. */
-export function jsonOrNothing(text: string): unknown {
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+/** Undefined for a text that is not JSON, or is nested so deeply that reading on could overflow. */
+export function jsonOrNothing(
+  text: string,
+  parse: (text: string) => unknown = JSON.parse,
+): unknown {
   try {
-    return JSON.parse(text);
+    const value = parse(text);
+    const mayBeDeep = text.length > 2 * MAX_JSON_DEPTH;
+    return mayBeDeep && isDeeperThan(MAX_JSON_DEPTH, value) ? undefined : value;
   } catch {
     return undefined;
   }

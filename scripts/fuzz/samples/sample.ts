@@ -4,7 +4,12 @@ export interface Sample {
   write(value: unknown): string | Uint8Array;
 }
 
-export const json = (value: unknown): string => JSON.stringify(value);
+/** Stands for a value that is too deep for `JSON.stringify` to write. */
+export const VERY_DEEP = '(very deep)';
+const VERY_DEEP_TEXT = `${'{"a":['.repeat(5000)}${']}'.repeat(5000)}`;
+
+export const json = (value: unknown): string =>
+  JSON.stringify(value).replace(`"${VERY_DEEP}"`, VERY_DEEP_TEXT);
 
 export const asDocument = (value: unknown): Sample => ({ value, write: json });
 

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import { fileStem } from '../../shared/export/file-stem.ts';
+import { jsonOrNothing } from '../../shared/json.ts';
 import { mergeRemarks } from '../../shared/trace/remarks.ts';
 import {
   MAX_TRACE_FILE_BYTES,
@@ -41,14 +42,8 @@ export function exportTrace(db: Database, trace: TraceRow): { fileName: string; 
 export function parseTraceBytes(bytes: Uint8Array, name: string): TraceFile {
   refuseOversized(bytes.length, MAX_TRACE_FILE_BYTES, name);
   const text = decodeText(bytes, name);
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    // Far slower, but it takes comments and names the line of a fault.
-    value = parseJsonText(text, name);
-  }
-  return readTraceFile(value, name);
+  // The second is far slower, but it takes comments and names a fault.
+  return readTraceFile(jsonOrNothing(text) ?? parseJsonText(text, name), name);
 }
 
 /** An import is written under an id that no list shows, and gets its own once it is whole. */

@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { isJsonObject, stringOf, type JsonObject } from '../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, stringOf, type JsonObject } from '../../shared/json.ts';
 import type { Note } from '../../shared/trace/decision.ts';
 import type { EventSink } from '../agent/ports.ts';
 import { Chatter } from './chatter.ts';
@@ -23,15 +23,10 @@ export interface Requester {
 /** The messages in a frame: one, several in a batch, or none if it is not JSON-RPC. */
 export function messagesIn(frame: string): JsonObject[] {
   if (!/^\s*[[{]/.test(frame)) return [];
-  try {
-    const parsed: unknown = JSON.parse(frame.trimStart());
-    return [parsed]
-      .flat()
-      .filter(isJsonObject)
-      .filter(({ jsonrpc }) => jsonrpc === '2.0');
-  } catch {
-    return [];
-  }
+  return [jsonOrNothing(frame.trimStart())]
+    .flat()
+    .filter(isJsonObject)
+    .filter(({ jsonrpc }) => jsonrpc === '2.0');
 }
 
 function paramsOf({ params }: JsonObject): JsonObject {

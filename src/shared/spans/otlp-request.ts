@@ -106,7 +106,7 @@ export function* itemsOf(request: JsonObject, signal: OtlpItem['signal']): Gener
 }
 
 export function errorOfStatus(code: unknown, message: unknown): string | null {
-  return /^2$|error$/i.test(String(code)) ? (textAt(message) ?? '') : null;
+  return /^2$|error$/i.test(stringOf(code)) ? (textAt(message) ?? '') : null;
 }
 
 export function spanOf({ traceId, item, resource }: OtlpItem): Span {

@@ -1,5 +1,5 @@
 import type { CaptureWriter } from '../../../shared/capture/capture-writer.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import { textAt } from '../../../shared/spans/values.ts';
 import { objectOr } from '../../../shared/wire/values.ts';
 import { spokenMessage } from '../../../shared/wire/content.ts';
@@ -30,11 +30,7 @@ interface Conversation {
 function listIn(value: unknown): JsonObject[] {
   if (Array.isArray(value)) return value.filter(isJsonObject);
   if (typeof value !== 'string' || !/^\s*\[\s*\{/.test(value)) return [];
-  try {
-    return listIn(parseExactly(value));
-  } catch {
-    return [];
-  }
+  return listIn(jsonOrNothing(value, parseExactly));
 }
 
 const replyIn = ({ dialect, holder }: Conversation) =>

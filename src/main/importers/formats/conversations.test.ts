@@ -221,3 +221,12 @@ test('an exchange keeps its failure, and neither its headers nor its query', () 
   expect(trace.findings).toMatchObject([{ message: expect.stringMatching(/429.*Slow down/) }]);
   expect(JSON.stringify(trace.events)).not.toMatch(/sk-(one|two)/);
 });
+
+test('arguments that are nested without end stay text, and their trace is kept', () => {
+  const deep = `${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}`;
+  const call = { id: 'c', function: { name: 'dig', arguments: deep } };
+  expect(importFirst([{ role: 'assistant', tool_calls: [call] }])).toMatchObject({
+    problems: [],
+    toolCalls: [{ name: 'dig', arguments: null, argumentsText: deep }],
+  });
+});

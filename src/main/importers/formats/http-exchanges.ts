@@ -1,6 +1,6 @@
 import type { CaptureWriter } from '../../../shared/capture/capture-writer.ts';
 import { prefixKeys } from '../../../shared/capture/message-keys.ts';
-import { isJsonObject, type JsonObject } from '../../../shared/json.ts';
+import { isJsonObject, jsonOrNothing, type JsonObject } from '../../../shared/json.ts';
 import { numberAt, objectsAt, textAt } from '../../../shared/spans/values.ts';
 import { asText, objectOr } from '../../../shared/wire/values.ts';
 import type { Message } from '../../../shared/trace/message.ts';
@@ -14,13 +14,8 @@ import { timeOf } from './times.ts';
 
 const API_PATHS = { chat: '/completions', responses: '/responses', anthropic: '/messages' };
 
-function parsed(body: unknown): unknown {
-  try {
-    return typeof body === 'string' ? parseExactly(body) : body;
-  } catch {
-    return undefined;
-  }
-}
+const parsed = (body: unknown) =>
+  typeof body === 'string' ? jsonOrNothing(body, parseExactly) : body;
 
 /** A body is given as it is, or inside a record of the request or the response. */
 function bodyIn(given: unknown): unknown {
