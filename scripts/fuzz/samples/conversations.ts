@@ -100,7 +100,9 @@ export const CONVERSATION_FILES = [
     { role: 'assistant', content: ACT },
   ]),
   asDocument({ messages: LANGCHAIN }),
-  asLines(LANGCHAIN.map((message, index) => ({ [`node${index % 2}`]: { messages: [message] } }))),
+  asLines(
+    LANGCHAIN.slice(1).map((message, index) => ({ [`node${index % 2}`]: { messages: [message] } })),
+  ),
   asDocument({
     tools: [{ functionDeclarations: [TOOL] }],
     contents: [

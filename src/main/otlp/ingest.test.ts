@@ -204,12 +204,16 @@ test('a history is stored once, for spans and events together', () => {
   expect(bytes).toBeLessThan(1.5 * turns * resultLength);
 });
 
-test('a value that is nested without end costs only its own span', () => {
+test('a value that is nested without end stays text', () => {
   const { store, send } = openBench();
   const deep = `[{"role":"user","content":${'['.repeat(50_000)}${']'.repeat(50_000)}}]`;
   const call = { 'gen_ai.operation.name': 'chat', 'gen_ai.input.messages': deep };
   send([span([2, 1], 'chat', [1, 2], call), span([1, 0], 'job', [0, 3])]);
-  expect(store.steps(TRACE_ID)).toMatchObject([{ name: 'job' }]);
+  expect(store.steps(TRACE_ID)).toMatchObject([
+    { name: 'job' },
+    { kind: 'user' },
+    { kind: 'model' },
+  ]);
 });
 
 test('a request with values of the wrong type anywhere is taken, or refused with its cause', () => {
