@@ -18,7 +18,7 @@ export class Graph {
   }
 
   async scroll(byPx: number): Promise<void> {
-    await this.root.hover({ position: { x: 4, y: 4 } });
+    await this.root.locator('.graph-canvas').hover({ position: { x: 4, y: 4 } });
     await this.root.page().mouse.wheel(0, byPx);
   }
 }

@@ -2,13 +2,15 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { Clock, MessagesSquare } from 'lucide-react';
 import { useCallback, useMemo, useRef } from 'react';
 import { plural } from '../../shared/text.ts';
+import { stepAt } from '../../shared/trace/playhead.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { isLive } from '../../shared/trace/summary.ts';
-import { useEventsAt, useStepsAt } from '../content/at-playhead.ts';
+import { useEventsAt } from '../content/at-playhead.ts';
 import { TextButton } from '../content/fold.tsx';
 import { useTraceEvents } from '../data/trace-queries.ts';
 import { useRows } from '../playback/nesting.ts';
 import { withoutPlumbing } from '../playback/step-tree.ts';
+import { usePacedPlayhead } from '../playback/use-paced-playhead.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { setPlayhead, useView } from '../state/view.ts';
 import { openingStep } from '../traces/opening-step.ts';
@@ -72,7 +74,8 @@ function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
 }
 
 function LaterSteps({ later }: { later: Step[] }) {
-  const selected = useView((view) => later.find(({ id }) => id === view.step));
+  const id = useView((view) => view.step);
+  const selected = useMemo(() => later.find((step) => step.id === id), [later, id]);
   return (
     <p className="later-steps row">
       <Clock aria-hidden />
@@ -87,20 +90,17 @@ function LaterSteps({ later }: { later: Step[] }) {
 export function ConversationPane({ trace, steps }: PaneProps) {
   const { data, error } = useTraceEvents(trace, ['run.started', 'run.ended']);
   const runs = useEventsAt(data);
-  const stepsNow = useStepsAt(steps);
+  const playhead = usePacedPlayhead(steps);
   const nested = useRows(trace.id, steps);
   const told = useMemo(() => withoutPlumbing(nested).map(({ step }) => step), [nested]);
   const { rows, later } = useMemo(() => {
-    const begun = new Set(stepsNow.map(({ id }) => id));
+    const hasBegun = (step: Step) => stepAt(step, playhead) !== null;
     return {
       // Each row narrows its own step to the playhead, so that only that row renders again.
-      rows: transcriptOf(
-        told.filter(({ id }) => begun.has(id)),
-        runs ?? [],
-      ),
-      later: steps.filter(({ id }) => !begun.has(id)),
+      rows: transcriptOf(told.filter(hasBegun), runs ?? []),
+      later: steps.filter((step) => !hasBegun(step)),
     };
-  }, [steps, told, stepsNow, runs]);
+  }, [steps, told, playhead, runs]);
   if (!runs) return error ? <LoadFailed error={error} /> : <Loading />;
   return (
     <div className="conversation">

@@ -42,5 +42,7 @@ export function transcriptOf(steps: readonly Step[], runs: readonly RunEvent[]):
 }
 
 export function holdsStep(row: Row, id: string | null): boolean {
-  return row.kind === 'step' && [row.step, ...row.approvals].some((step) => step.id === id);
+  return (
+    row.kind === 'step' && (row.step.id === id || row.approvals.some((step) => step.id === id))
+  );
 }

@@ -1,5 +1,5 @@
 import { useQuery, useQueryClient, type QueryKey } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { useEffect, useMemo } from 'react';
 import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
 import {
   eventsOfType,
@@ -113,13 +113,45 @@ function useEvents<Type extends EventType>(
   });
 }
 
-/** One step's events of these types, kept up to date. Narrow them with `eventsAt` for playback. */
+/** What any view of a step begins with. One request loads it for them all. */
+const OUTLINE_TYPES: readonly EventType[] = [
+  'user.message',
+  'model.started',
+  'model.ended',
+  'tool.requested',
+  'tool.progress',
+  'tool.ended',
+  'group.ended',
+  'step.retried',
+  'step.changed',
+  'step.described',
+];
+
+/**
+ * One step's events of these types, kept up to date. Narrow them with `eventsAt` for playback.
+ * `alone` loads no others, for a step that is not on show and whose result may be huge.
+ */
 export function useStepEvents<Type extends EventType>(
   traceId: string,
   step: Pick<Step, 'id' | 'lastSeq'>,
   types: readonly Type[],
-) {
-  return useEvents(traceId, step.id, step.lastSeq, types);
+  { alone = false } = {},
+): Loaded<Recorded<EventOf<Type>>[]> {
+  const isOutline = !alone && types.every((type) => OUTLINE_TYPES.includes(type));
+  const { data, error } = useEvents(
+    traceId,
+    step.id,
+    step.lastSeq,
+    isOutline ? OUTLINE_TYPES : types,
+  );
+  const wanted = types.join();
+  return {
+    data: useMemo(
+      () => data && eventsOfType(data, ...(wanted.split(',') as Type[])),
+      [data, wanted],
+    ),
+    error,
+  };
 }
 
 /** The whole trace's events of these types. Ask only for small or rare ones. */

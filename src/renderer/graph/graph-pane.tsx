@@ -1,10 +1,4 @@
-import {
-  Background,
-  ReactFlow,
-  ReactFlowProvider,
-  useViewportStore,
-  ViewportPortal,
-} from '@xyflow/react';
+import { ReactFlow, ReactFlowProvider, useViewportStore, ViewportPortal } from '@xyflow/react';
 import { Maximize, Minus, Plus, Workflow } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { stepAt } from '../../shared/trace/playhead.ts';
@@ -28,6 +22,7 @@ import { GRAPH_WIDTH, layOut, linksOf, type Layout } from './layout.ts';
 import { ShapeGraph } from './shape-graph.tsx';
 import { hasNodeSpans, type ShapeLevel } from './shape.ts';
 import { firstViewport, useCamera } from './use-camera.ts';
+import { useIsMoving } from './use-is-moving.ts';
 import '@xyflow/react/base.css';
 import './graph-pane.css';
 import './step-node.css';
@@ -85,6 +80,7 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
       .map((placed) => toNode({ traceId: trace.id, placed, isTabStop: placed === tabStop }));
   }, [inView, tabStop, trace.id]);
   const edges = useEdges(inView);
+  const [isMoving, noteMove] = useIsMoving();
 
   return (
     <>
@@ -100,13 +96,16 @@ function Graph({ trace, steps, pane }: PaneProps & { pane: Size }) {
           [-pane.width / MIN_ZOOM, -pane.height / MIN_ZOOM],
           [GRAPH_WIDTH + pane.width / MIN_ZOOM, layout.height + pane.height / MIN_ZOOM],
         ]}
-        onMove={camera.onMove}
+        className={isMoving ? 'moving' : ''}
+        onMove={(event, viewport) => {
+          noteMove();
+          camera.onMove(event, viewport);
+        }}
         // One notch of a wheel is reported as a start and no move.
         onMoveStart={(event, viewport) => event?.type === 'wheel' && camera.onMove(event, viewport)}
         onFocus={({ target }) => target.matches('.step-node:focus-visible') && camera.show(tabStop)}
         {...VIEW_ONLY}
       >
-        <Background gap={18} size={1.2} />
         <ViewportPortal>
           {framesAround(layout, inView).map(({ x: left, y: top, width, height }) => (
             <div key={top} className="agent-frame" style={{ left, top, width, height }} />

@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import { Background, Handle, Position, ReactFlow } from '@xyflow/react';
+import { Handle, Position, ReactFlow } from '@xyflow/react';
 import type { Edge, EdgeProps, Node, NodeProps } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
 import { useMemo } from 'react';
@@ -137,8 +137,6 @@ export function ShapeGraph({ steps, level }: { steps: readonly Step[]; level: Sh
       fitViewOptions={{ maxZoom: 1.1, padding: 0.12 }}
       minZoom={0.2}
       {...VIEW_ONLY}
-    >
-      <Background gap={18} size={1.2} />
-    </ReactFlow>
+    />
   );
 }

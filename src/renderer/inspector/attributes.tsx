@@ -22,7 +22,7 @@ export function AttributesSection(props: AttributesProps) {
   const attributes = useAttributes(props);
   if (!attributes) return null;
   const copy = (
-    <CopyButton text={JSON.stringify(attributes, null, 2)} label="Copy the attributes" />
+    <CopyButton text={() => JSON.stringify(attributes, null, 2)} label="Copy the attributes" />
   );
   return (
     <Section title="Attributes" actions={copy}>

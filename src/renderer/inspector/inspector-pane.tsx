@@ -1,5 +1,5 @@
 import { Clock, SearchX, X } from 'lucide-react';
-import type { ComponentType } from 'react';
+import { memo, useDeferredValue, type ComponentType } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import { stepById } from '../../shared/trace/step-index.ts';
 import type { StepKind } from '../../shared/trace/step.ts';
@@ -8,6 +8,7 @@ import { StepDuration } from '../content/step-duration.tsx';
 import { ForkSettings } from '../debug/branches.tsx';
 import { BreakpointToggle } from '../debug/breakpoint-buttons.tsx';
 import { statusOf } from '../playback/step-tree.ts';
+import { usePlayback } from '../playback/use-player.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { selectStep, setPlayhead, useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
@@ -39,7 +40,7 @@ const VIEWS: Record<StepKind, ComponentType<StepViewProps>> = {
   group: GroupView,
 };
 
-function StepInspector({ step, ...props }: StepViewProps) {
+const StepInspector = memo(function StepInspector({ step, ...props }: StepViewProps) {
   const now = useStateAt(step, props.steps);
   const View = step.asks ? QuestionView : VIEWS[step.kind];
   return (
@@ -82,14 +83,18 @@ function StepInspector({ step, ...props }: StepViewProps) {
       {now && props.onEditTool && <StepActions {...props} step={step} />}
     </>
   );
-}
+});
 
 export function InspectorPane({
   trace,
   steps,
   onEditTool,
 }: PaneProps & { onEditTool?: (tool: OfferedTool) => void }) {
-  const selected = useView((view) => view.step);
+  const latest = useView((view) => view.step);
+  // In playback the details are rendered in slices, between the frames of the other panes.
+  const playing = usePlayback((state) => state.playing);
+  const deferred = useDeferredValue(latest);
+  const selected = playing ? deferred : latest;
   const step = stepById(steps, selected);
   return (
     <div className="inspector">

@@ -96,7 +96,10 @@ export function ContextTab({ seen: { context, seenBefore } }: { seen: Seen }) {
       <Section
         title={`${plural(context.length, 'message')}, ${fresh.length.toLocaleString('en-US')} new`}
         actions={
-          <CopyButton text={JSON.stringify(context, null, 2)} label="Copy the messages as JSON" />
+          <CopyButton
+            text={() => JSON.stringify(context, null, 2)}
+            label="Copy the messages as JSON"
+          />
         }
       >
         <div className="stack tight">

@@ -15,7 +15,9 @@ import { kindLabel } from './panel.tsx';
 function DecisionActions({ trace, steps, step }: PaneProps & { step: Step }) {
   const modelCall = modelCallOf(step, steps);
   const [firstCall] = childrenOf(steps, step.id, 'tool');
-  const { data } = useStepEvents(trace.id, firstCall ?? step, ['tool.requested']);
+  const { data } = useStepEvents(trace.id, firstCall ?? step, ['tool.requested'], {
+    alone: firstCall !== undefined,
+  });
   if (!modelCall) return null;
   const called = data?.[0]?.tool?.origin?.editKey ?? data?.[0]?.tool?.name;
   const tool = step.kind === 'tool' ? called : undefined;

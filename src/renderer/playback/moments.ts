@@ -36,9 +36,14 @@ export const momentsOf = perSteps<readonly Moment[]>((steps, earlier) => {
   return moments.sort((a, b) => a.atMs - b.atMs || a.position - b.position);
 });
 
+/** How many have come by this time. */
+export function countMoments(moments: readonly Moment[], atMs: number): number {
+  return countLeading(moments, (moment) => moment.atMs <= atMs);
+}
+
 /** Where steps change at the same time, the later step has the moment. */
 export function momentAt(moments: readonly Moment[], atMs: number): Moment | undefined {
-  return moments[countLeading(moments, (moment) => moment.atMs <= atMs) - 1];
+  return moments[countMoments(moments, atMs) - 1];
 }
 
 export function momentBefore(moments: readonly Moment[], atMs: number): Moment | undefined {
@@ -46,7 +51,7 @@ export function momentBefore(moments: readonly Moment[], atMs: number): Moment |
 }
 
 export function momentAfter(moments: readonly Moment[], atMs: number): Moment | undefined {
-  return moments[countLeading(moments, (moment) => moment.atMs <= atMs)];
+  return moments[countMoments(moments, atMs)];
 }
 
 /** A playhead that shows the same state, and that stands still between moments. */

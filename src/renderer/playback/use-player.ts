@@ -4,7 +4,7 @@ import type { Step } from '../../shared/trace/step.ts';
 import { useCommands } from '../commands/use-commands.ts';
 import { selectStep, useView } from '../state/view.ts';
 import type { TimeScale } from '../timeline/time-scale.ts';
-import { momentAfter, momentAt, momentBefore, type Moment } from './moments.ts';
+import { countMoments, momentAfter, momentAt, momentBefore, type Moment } from './moments.ts';
 import { clamp } from './numbers.ts';
 import { indexOfRow, rowOf, type Nested } from './step-tree.ts';
 
@@ -12,6 +12,8 @@ import { indexOfRow, rowOf, type Nested } from './step-tree.ts';
 const LONGEST_FRAME_MS = 250;
 /** Nobody can read steps that pass faster, and each selection loads its details. */
 const SHORTEST_SELECTION_MS = 250;
+/** Where that many moments or more pass meanwhile, the selection only shows where playback is. */
+const CROWDED = { moments: 6, selectionMs: 1000 };
 
 export const usePlayback = create(() => ({ playing: false, speed: 1 }));
 
@@ -54,8 +56,9 @@ export function usePlayer(recording: Recording): Player {
     useView.setState(moment ? { playhead, step: moment.step } : { playhead });
   }
 
-  /** The moment that playback has passed and not yet selected, and how long ago it last selected. */
-  const selection = useRef<{ owed?: Moment | undefined; ageMs: number }>({ ageMs: 0 });
+  /** Since playback last selected a step: how long ago that was, and the moments passed. */
+  const lag = useRef({ ms: 0, moments: 0 });
+  const owedAt = (atMs: number) => (lag.current.moments > 0 ? momentAt(moments, atMs) : undefined);
 
   function seek(atMs: number): void {
     pause();
@@ -65,19 +68,20 @@ export function usePlayer(recording: Recording): Player {
   const advance = useEffectEvent((frameMs: number) => {
     const fromMs = position();
     const toMs = scale.advance(fromMs, frameMs * usePlayback.getState().speed);
-    const moment = momentAt(moments, toMs);
+    const behind = lag.current;
+    behind.ms += frameMs;
+    behind.moments += countMoments(moments, toMs) - countMoments(moments, fromMs);
+    const waitMs = behind.moments >= CROWDED.moments ? CROWDED.selectionMs : SHORTEST_SELECTION_MS;
     // Between moments the selection is the user's to change.
-    const owed = moment === momentAt(moments, fromMs) ? selection.current.owed : moment;
-    const ageMs = selection.current.ageMs + frameMs;
-    const selects = owed !== undefined && (ageMs >= SHORTEST_SELECTION_MS || toMs >= scale.endMs);
-    selection.current = selects ? { ageMs: 0 } : { owed, ageMs };
-    moveTo(toMs, selects ? owed : undefined);
+    const moment = behind.ms >= waitMs || toMs >= scale.endMs ? owedAt(toMs) : undefined;
+    if (moment) lag.current = { ms: 0, moments: 0 };
+    moveTo(toMs, moment);
     if (toMs >= scale.endMs) pause();
   });
 
   useEffect(() => {
     if (!playing) return undefined;
-    selection.current = { ageMs: SHORTEST_SELECTION_MS };
+    lag.current = { ms: 0, moments: 0 };
     let previousMs = performance.now();
     let frame = requestAnimationFrame(function onFrame(nowMs) {
       frame = requestAnimationFrame(onFrame);
@@ -93,7 +97,7 @@ export function usePlayer(recording: Recording): Player {
     toggle() {
       if (usePlayback.getState().playing) {
         pause();
-        return moveTo(position(), selection.current.owed);
+        return moveTo(position(), owedAt(position()));
       }
       if (position() >= scale.endMs) seek(scale.startMs);
       usePlayback.setState({ playing: scale.endMs > scale.startMs });

@@ -70,9 +70,10 @@ export const hoverStep = (hovered: string | null): void => useView.setState({ ho
 export const setPlayhead = (playhead: number | null): void => useView.setState({ playhead });
 
 export function followAddress(): void {
-  // Playback moves the playhead every frame, and browsers limit how often the address may change.
+  // Playback moves the playhead every frame, and each change of the address costs the browser one.
   let timer: ReturnType<typeof setTimeout> | undefined;
-  useView.subscribe(() => {
+  useView.subscribe(({ playhead }, previous) => {
+    if (playhead !== previous.playhead) timer = void clearTimeout(timer);
     timer ??= setTimeout(() => {
       timer = undefined;
       saveAddress();

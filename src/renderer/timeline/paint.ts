@@ -169,8 +169,8 @@ export function paint(canvas: HTMLCanvasElement, scene: Scene): void {
   const width = Math.round(scene.view.widthPx * pixelRatio);
   const height = Math.round(scene.heightPx * pixelRatio);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  context.reset();
-  context.scale(pixelRatio, pixelRatio);
+  context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
+  context.clearRect(0, 0, scene.view.widthPx + 1, scene.heightPx + 1);
   context.font = scene.palette.font;
   context.textBaseline = 'middle';
   paintGrid(context, scene);

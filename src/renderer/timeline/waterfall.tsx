@@ -43,13 +43,19 @@ export function Waterfall(props: WaterfallProps) {
   const playhead = useView((state) => state.playhead);
   const selected = useView((state) => state.step);
 
+  // Asking the scroller in each frame of playback would lay the page out twice.
+  const scrollPx = useRef(0);
   useLayoutEffect(() => {
     const scene = { rows, view, heightPx, playhead, selected, palette };
     const repaint = () =>
-      canvas.current && paint(canvas.current, { ...scene, scrollPx: scroller.scrollTop });
+      canvas.current && paint(canvas.current, { ...scene, scrollPx: scrollPx.current });
+    function onScroll(): void {
+      scrollPx.current = scroller.scrollTop;
+      repaint();
+    }
     repaint();
-    scroller.addEventListener('scroll', repaint);
-    return () => scroller.removeEventListener('scroll', repaint);
+    scroller.addEventListener('scroll', onScroll);
+    return () => scroller.removeEventListener('scroll', onScroll);
   }, [rows, view, heightPx, playhead, selected, palette, scroller]);
 
   function locate({ clientX, clientY }: Pointer) {

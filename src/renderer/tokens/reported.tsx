@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { formatCost, sumCosts, type TraceCost } from '../../shared/tokens/cost.ts';
 import type { Usage } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
@@ -19,7 +20,13 @@ interface ReportedProps extends ScopeNames {
   cost: TraceCost | null | undefined;
 }
 
-export function Reported({ callName, runName, steps, current, cost }: ReportedProps) {
+export const Reported = memo(function Reported({
+  callName,
+  runName,
+  steps,
+  current,
+  cost,
+}: ReportedProps) {
   const replies = steps.filter(({ decision }) => decision !== null);
   const scopes = [replies.filter(({ id }) => id === current), replies];
   const costs = new Map(cost?.calls.map((each) => [each.step, each.cost]));
@@ -65,4 +72,4 @@ export function Reported({ callName, runName, steps, current, cost }: ReportedPr
       <p className="absent">{notes.filter(Boolean).join(' ')}</p>
     </>
   );
-}
+});

@@ -24,25 +24,40 @@ function roundStep(least: number): number {
 
 function scaleOf(widthPx: number, count: number, mostTokens: number) {
   const slotPx = Math.max(0, widthPx - LEFT_PX - RIGHT_PX) / count;
+  const callsPerBar = Math.min(count, Math.ceil(1 / slotPx));
+  const barPx = slotPx * callsPerBar;
   const gapPx = slotPx < 4 ? 0 : Math.max(slotPx * 0.15, (slotPx - MAX_BAR_PX) / 2);
   const marginPx = Math.max(gapPx / 2, gapPx - 6);
   const top = Math.max(1, mostTokens) * 1.04;
   const left = (index: number) => LEFT_PX + index * slotPx;
+  const barLeft = (index: number) => left(index - (index % callsPerBar));
   const y = (tokens: number) =>
     HEIGHT_PX - BOTTOM_PX - (tokens / top) * (HEIGHT_PX - BOTTOM_PX - TOP_PX);
   const gridStep = roundStep(top / 5);
   return {
     slotPx,
+    callsPerBar,
     left,
     y,
     grid: Array.from({ length: Math.floor(top / gridStep) + 1 }, (_, line) => line * gridStep),
     bar: (index: number, from: number, tokens: number) =>
       tokens === 0
         ? ''
-        : `M${left(index) + gapPx} ${y(from)}h${slotPx - 2 * gapPx}V${y(from + tokens)}h${2 * gapPx - slotPx}z`,
+        : `M${barLeft(index) + gapPx} ${y(from)}h${barPx - 2 * gapPx}V${y(from + tokens)}h${2 * gapPx - barPx}z`,
     tick: (index: number, tokens: number) =>
-      `M${left(index) + marginPx} ${y(tokens)}h${slotPx - 2 * marginPx}`,
+      `M${barLeft(index) + marginPx} ${y(tokens)}h${barPx - 2 * marginPx}`,
   };
+}
+
+/** Where several calls share a pixel, the largest stands for them, so that no peak is lost. */
+function tallestOfEach(calls: readonly CallSplit[], count: number) {
+  const tallest: { call: CallSplit; at: number }[] = [];
+  calls.forEach((call, at) => {
+    const bar = Math.floor(at / count);
+    const known = tallest[bar];
+    if (!known || totalOf(call.parts) > totalOf(known.call.parts)) tallest[bar] = { call, at };
+  });
+  return tallest;
 }
 
 const below = ({ parts }: CallSplit, part: (typeof PARTS)[number]) =>
@@ -74,20 +89,21 @@ export function TokenChart({ split, steps, madeCount, current, hovered, tool }: 
     () => calls.map(({ step }) => steps.get(step)?.usage?.inputTokens),
     [calls, steps],
   );
-  const most = calls.reduce(
-    (top, { parts }, at) => Math.max(top, totalOf(parts), reported[at] ?? 0),
-    0,
+  const most = useMemo(
+    () => calls.reduce((top, { parts }, at) => Math.max(top, totalOf(parts), reported[at] ?? 0), 0),
+    [calls, reported],
   );
   const scale = useMemo(() => scaleOf(width, calls.length, most), [width, calls.length, most]);
+  const drawn = useMemo(() => tallestOfEach(calls, scale.callsPerBar), [calls, scale]);
   const stacks = useMemo(
     () =>
       PARTS.map((part) =>
-        calls.map((call, at) => scale.bar(at, below(call, part), call.parts[part])).join(''),
+        drawn.map(({ call, at }) => scale.bar(at, below(call, part), call.parts[part])).join(''),
       ),
-    [calls, scale],
+    [drawn, scale],
   );
   function shareOfTool(part: 'schemas' | 'results'): string {
-    const bars = calls.map((call, at) => {
+    const bars = drawn.map(({ call, at }) => {
       const list = part === 'results' ? call.results : toolLists[call.toolList];
       return scale.bar(at, below(call, part), list?.find(({ name }) => name === tool)?.tokens ?? 0);
     });
@@ -120,6 +136,13 @@ export function TokenChart({ split, steps, madeCount, current, hovered, tool }: 
     height: HEIGHT_PX - 2,
   });
   const labelEvery = roundStep(MIN_LABEL_PX / Math.max(scale.slotPx, 0.001));
+  const labelled = useMemo(
+    () =>
+      calls.flatMap(({ step, number }, at) =>
+        number % labelEvery === 0 ? { step, number, at } : [],
+      ),
+    [calls, labelEvery],
+  );
   const shown = calls[hoveredAt] ?? current;
 
   return (
@@ -161,16 +184,13 @@ export function TokenChart({ split, steps, madeCount, current, hovered, tool }: 
             ))}
           <path
             className="token-reported"
-            d={reported.map((tokens, at) => (tokens ? scale.tick(at, tokens) : '')).join('')}
+            d={drawn.map(({ at }) => (reported[at] ? scale.tick(at, reported[at]) : '')).join('')}
           />
-          {calls.map(
-            ({ step, number }, at) =>
-              number % labelEvery === 0 && (
-                <text key={step} x={scale.left(at + 0.5)} y={HEIGHT_PX - 6} textAnchor="middle">
-                  {number}
-                </text>
-              ),
-          )}
+          {labelled.map(({ step, number, at }) => (
+            <text key={step} x={scale.left(at + 0.5)} y={HEIGHT_PX - 6} textAnchor="middle">
+              {number}
+            </text>
+          ))}
           <rect className="token-ahead" {...column(madeCount, calls.length - madeCount)} />
           {currentAt >= 0 && <rect className="token-current" rx={4} {...column(currentAt)} />}
         </svg>

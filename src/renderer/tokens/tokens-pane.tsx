@@ -71,7 +71,13 @@ function Tokens({ trace, steps, split }: PaneProps & { split: TokenSplit }) {
           <PartTable {...scopes} />
         </Section>
         <Section title="Reported by the server" actions={prices}>
-          <Reported {...scopes} steps={stepsNow} current={current?.step} cost={cost} />
+          <Reported
+            callName={scopes.callName}
+            runName={scopes.runName}
+            steps={stepsNow}
+            current={current?.step}
+            cost={cost}
+          />
         </Section>
       </div>
       <Section title="By tool" actions={estimate}>
@@ -95,8 +101,8 @@ function Tokens({ trace, steps, split }: PaneProps & { split: TokenSplit }) {
 
 export function TokensPane(pane: PaneProps) {
   const { id } = pane.trace;
-  const { data, error } = useDerived(['tokens', id], revisionOf(pane), () =>
-    call('traces.tokens', { id }),
+  const { data, error } = useDerived(['tokens', id], revisionOf(pane), async () =>
+    pane.trace.modelCalls > 0 ? call('traces.tokens', { id }) : { calls: [], toolLists: [] },
   );
   if (!data) return <Pending error={error} />;
   if (data.calls.length > 0) return <Tokens {...pane} split={data} />;
