@@ -13,7 +13,7 @@ import { eventRows, EventWriter, type EventRow } from './event-rows.ts';
 import { tableLedger } from './ledger.ts';
 import { PAGE_EVENTS } from './pages.ts';
 import { indexEvent, unindexEvents } from './search.ts';
-import { stepsAfter } from './step-rows.ts';
+import { stepLinesAfter } from './step-rows.ts';
 import { packerOf, releasePacker } from './trace-packer.ts';
 import { requireTrace, setOwner, totalsOf, type TraceRow } from './traces.ts';
 
@@ -135,7 +135,11 @@ export function copyEvents(db: Database, id: string, rows: Iterable<EventRow>): 
 export function readEvents(db: Database, trace: TraceRow, query: EventQuery): Recorded[] {
   const { types, limit } = query;
   const unpacker = unpackerOf(db, Infinity);
-  const rows = eventRows(db, trace.key, query).filter(({ type }) => types?.includes(type) ?? true);
+  // A run's own events belong to no step, so the pages without any need not be read.
+  const step = query.step ?? (types?.every((type) => type.startsWith('run.')) ? null : undefined);
+  const rows = eventRows(db, trace.key, { ...query, step }).filter(
+    ({ type }) => types?.includes(type) ?? true,
+  );
   return Array.from(firstOf(rows, limit), (row) => unpackRow(unpacker, row));
 }
 
@@ -145,15 +149,8 @@ export function eachEvent(db: Database, trace: TraceRow, limit = ALL_ROWS): Iter
   return firstOf(eventRows(db, trace.key), limit).map(({ packed }) => unpacker.event(packed));
 }
 
-/** One event can change several steps. A page holds them all, even past its limit. */
-export function readSteps(db: Database, trace: TraceRow, afterSeq = 0, limit = ALL_ROWS): Step[] {
-  const steps: Step[] = [];
-  for (const step of stepsAfter(db, trace.key, afterSeq)) {
-    const isFull = limit !== ALL_ROWS && steps.length >= limit;
-    if (isFull && step.lastSeq !== steps.at(-1)?.lastSeq) break;
-    steps.push(step);
-  }
-  return steps;
+export function readSteps(db: Database, trace: TraceRow, afterSeq = 0, limit = Infinity): Step[] {
+  return stepLinesAfter(db, trace.key, afterSeq, limit).map((line) => JSON.parse(line));
 }
 
 /** Ends a run that nobody is running, at the time of the last thing that it did. */

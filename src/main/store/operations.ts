@@ -18,7 +18,7 @@ import {
 import { experimentOperations } from './experiments.ts';
 import { forkTrace, type NewFork } from './forks.ts';
 import { appendJoining } from './join-calls.ts';
-import { findStep } from './step-rows.ts';
+import { findStep, stepLinesAfter } from './step-rows.ts';
 import { Owners } from './owners.ts';
 import { proxyOperations } from './proxy.ts';
 import { remarkOperations } from './remarks.ts';
@@ -103,7 +103,9 @@ export function openOperations(home: string, access: Access = 'write') {
       reading(id, (trace) => readSteps(db, trace, afterSeq, limit)),
     /** These two can be tens of megabytes, which leave the thread as bytes and are never copied. */
     changedStepsJson: ({ id, afterSeq, limit }: CallArguments<'traces.steps'>) =>
-      reading(id, (trace) => jsonBytes(readSteps(db, trace, afterSeq, limit))),
+      reading(id, (trace) =>
+        new TextEncoder().encode(`[${stepLinesAfter(db, trace.key, afterSeq, limit).join()}]`),
+      ),
     eventsJson: ({ id, ...query }: CallArguments<'traces.events'>) =>
       reading(id, (trace) => jsonBytes(readEvents(db, trace, query))),
     steps: (id: string) => reading(id, orderedSteps),

@@ -5,6 +5,8 @@ import { addToPage, pageOf, pagesOfStep, readPage, rewritePage, type Page } from
 // A line is a step's JSON, with its id first. In the last page, a later line replaces an earlier.
 
 const ID = /^\{"id":"(?:[^"\\]|\\.)*"/;
+/** No text can pass for this, since the quotes in one are escaped. */
+const LAST_SEQ = /,"lastSeq":(\d+)/;
 const startOf = (id: string) => `{"id":${JSON.stringify(id)}`;
 
 const stepPage = (trace: number, page: number): Page => ({ table: 'steps', trace, page });
@@ -25,18 +27,41 @@ export function findStep(db: Database, trace: number, id: string | null): Step |
   return undefined;
 }
 
-/** Those that changed after a `seq`, in the order of their latest changes. */
-export function* stepsAfter(db: Database, trace: number, afterSeq: number): Generator<Step> {
+/** The JSON of those that changed after a `seq`, in the order of their latest changes. */
+function* linesAfter(db: Database, trace: number, afterSeq: number) {
   const pages = db.all<{ page: number }>(
     'SELECT DISTINCT page FROM steps WHERE trace = ? AND page >= ? ORDER BY page',
     trace,
     pageOf(afterSeq + 1),
   );
   for (const { page } of pages) {
-    const steps: Step[] = JSON.parse(`[${readPage(db, stepPage(trace, page)).join()}]`);
-    const latest = [...new Map(steps.map((step) => [step.id, step])).values()];
-    yield* latest.filter(({ lastSeq }) => lastSeq > afterSeq).sort((a, b) => a.lastSeq - b.lastSeq);
+    const changes = Array.from(latestLines(db, stepPage(trace, page)).values(), (line) => ({
+      line,
+      seq: Number(LAST_SEQ.exec(line)?.[1]),
+    }));
+    yield* changes.filter(({ seq }) => seq > afterSeq).sort((a, b) => a.seq - b.seq);
   }
+}
+
+export function stepsAfter(db: Database, trace: number, afterSeq: number): IteratorObject<Step> {
+  return linesAfter(db, trace, afterSeq).map(({ line }) => JSON.parse(line));
+}
+
+/** One event can change several steps. They all come, even past the limit. */
+export function stepLinesAfter(
+  db: Database,
+  trace: number,
+  afterSeq: number,
+  limit: number,
+): string[] {
+  const lines: string[] = [];
+  let previousSeq = afterSeq;
+  for (const { line, seq } of linesAfter(db, trace, afterSeq)) {
+    if (lines.length >= limit && seq !== previousSeq) break;
+    lines.push(line);
+    previousSeq = seq;
+  }
+  return lines;
 }
 
 export interface ChangedStep {
