@@ -8,8 +8,8 @@ const TICK_MS = 200;
 /** The worker's memory is given back when nothing has come for this long. */
 const IDLE_MS = 30_000;
 const MAX_QUEUED_BYTES = 2 * MAX_REQUEST_BYTES;
-/** Left to itself, V8 gathers over 100 MB of garbage in a burst, and keeps that memory. */
-const WORKER_LIMITS = { maxYoungGenerationSizeMb: 48 };
+/** The larger its limits, the more garbage V8 gathers in a burst, and it keeps that memory. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 2000 };
 
 /** One life of the worker. */
 class IngestThread {
