@@ -49,7 +49,7 @@ test('a model is set up on another API, checked, and given the format that it ca
   expect(new Set(model.requests.map(({ url }) => url))).toEqual(new Set(['/v1/messages']));
 
   await agents.save();
-  const path = await agents.form.locator('.agent-title [title]').getAttribute('title');
+  const path = await agents.form.locator('.page-title span[title]').getAttribute('title');
   const { status, stdout } = await core.cli('check-model', path ?? '', '--json');
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { model: 'tiny', format: 'structured' }]);
 

@@ -78,7 +78,7 @@ test('a tool is found, edited, taken home, reverted and sent to a trial', async 
   });
 
   await test.step('it goes home as an edits file, and as a patch that applies', async () => {
-    await tools.button('Take it home').click();
+    await tools.button('Export the edit').click();
     const dialog = page.getByRole('dialog');
     await dialog.getByRole('radio', { name: 'Edits file' }).click();
     const edits = await tools.download(tools.button('Save the file', dialog));
@@ -104,7 +104,7 @@ test('a tool is found, edited, taken home, reverted and sent to a trial', async 
     await expect(tools.version('v2')).toContainText('In use');
   });
 
-  await tools.button('Try in a trial').click();
+  await tools.button('Try an edit').click();
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /Model call 1/ })
@@ -198,7 +198,7 @@ test('tools are called by hand, and a change on the server is flagged', async ({
     await expect(dialog).toContainText('can delete or overwrite data');
     await tools.button('Call it', dialog).click();
     await expect(tools.result).toContainText('Deleted 0 notes.');
-    await tools.button('Open its trace').click();
+    await tools.button('Open the trace').click();
     await expect(app.title).toHaveText('By hand: delete_notes()');
     await app.waitForEnd();
   });

@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react';
-import { useRef, useState, type ReactNode } from 'react';
+import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Agent } from '../../shared/agent/agent.ts';
 import type { AgentEntry } from '../../shared/api/contract.ts';
@@ -10,6 +10,8 @@ import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { navigate } from '../state/view.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { TextField } from '../ui/fields.tsx';
+import { FormPart } from '../ui/form-part.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { showDone } from '../ui/toast.tsx';
 import { isUnsaved, openAgent, saveDraft } from './agent-actions.ts';
 import type { AgentDraft } from './agent-draft.ts';
@@ -22,18 +24,6 @@ import { PromptFields } from './prompt-fields.tsx';
 import { ServerList } from './server-list.tsx';
 import { FixedToolList } from '../tool-files/fixed-tool-list.tsx';
 import { ToolFileList } from '../tool-files/tool-file-list.tsx';
-
-function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
-  return (
-    <section className="agent-part" aria-label={title}>
-      <header>
-        <h2>{title}</h2>
-        <p className="field-hint">{about}</p>
-      </header>
-      <div className="stack">{children}</div>
-    </section>
-  );
-}
 
 function openComposer(path: string): void {
   chooseAgent(path);
@@ -84,22 +74,23 @@ export function AgentForm({ id, entry, draft }: AgentFormProps) {
 
   return (
     <div className="agent-form">
-      <header className="row">
-        <div className="agent-title spacer">
-          <h1 className="truncate">{title}</h1>
-          <div className="row faint">
+      <PageHeader
+        title={title}
+        details={
+          <>
             <span className="truncate" title={entry?.path}>
               {entry?.path ?? 'Saving makes a file in the data folder.'}
             </span>
             {entry && <CopyButton text={entry.path} label="Copy the path" />}
-          </div>
-        </div>
+          </>
+        }
+      >
         {unsaved && (
           <Button variant="quiet" onClick={discard}>
             Discard
           </Button>
         )}
-        <Button disabled={!unsaved || saving.isPending} onClick={justSave}>
+        <Button disabled={!unsaved} busy={saving.isPending} onClick={justSave}>
           Save
         </Button>
         <Button
@@ -110,34 +101,34 @@ export function AgentForm({ id, entry, draft }: AgentFormProps) {
           {unsaved ? 'Save and run' : 'Run'}
         </Button>
         {entry && <AgentMenu entry={entry} />}
-      </header>
+      </PageHeader>
       <div className="agent-parts" ref={body} key={discards} inert={saving.isPending && !entry}>
-        <Part title="Agent" about="Shown in lists and on its traces.">
+        <FormPart title="Agent" hint="Shown in lists and on its traces.">
           <TextField
             label="Name"
             placeholder={entry?.name}
             value={fields.name ?? ''}
             onChange={(name) => changeFields({ name: name || undefined })}
           />
-        </Part>
-        <Part title="Model" about="What decides which tool to call.">
+        </FormPart>
+        <FormPart title="Model" hint="What decides which tool to call.">
           <ModelFields
             value={fields.model}
             showErrors={showErrors}
             onChange={(model) => changeFields({ model })}
           />
-        </Part>
-        <Part title="MCP servers" about="Where the tools come from.">
+        </FormPart>
+        <FormPart title="MCP servers" hint="Where the tools come from.">
           <ServerList
             servers={draft.servers}
             entry={entry}
             showErrors={showErrors}
             onChange={(servers) => change({ servers })}
           />
-        </Part>
-        <Part
+        </FormPart>
+        <FormPart
           title="Tool files"
-          about="LangChain tools in Python, or tools in TypeScript or JavaScript."
+          hint="LangChain tools in Python, or tools in TypeScript or JavaScript."
         >
           <ToolFileList
             agent={fields}
@@ -145,27 +136,30 @@ export function AgentForm({ id, entry, draft }: AgentFormProps) {
             showErrors={showErrors}
             onChange={(toolFiles) => changeFields({ toolFiles })}
           />
-        </Part>
-        <Part title="Fixed tools" about="A schema and a result, to design a tool before it exists.">
+        </FormPart>
+        <FormPart
+          title="Fixed tools"
+          hint="A schema and a result, to design a tool before it exists."
+        >
           <FixedToolList
             tools={fields.fixedTools ?? []}
             onChange={(fixedTools) => changeFields({ fixedTools })}
           />
-        </Part>
-        <Part title="Prompt" about="How the model is told about its tools.">
+        </FormPart>
+        <FormPart title="Prompt" hint="How the model is told about its tools.">
           <PromptFields draft={draft} onChange={change} />
-        </Part>
-        <Part title="Tool edits" about="What the model sees instead of the servers' own words.">
+        </FormPart>
+        <FormPart title="Tool edits" hint="What the model sees instead of the servers' own words.">
           <EditList
             edits={(entry?.agent ?? draft.base).edits}
             agentPath={entry?.path}
             reverted={draft.reverted}
             onChange={(reverted) => change({ reverted })}
           />
-        </Part>
-        <Part title="Limits" about="When a run gives up.">
+        </FormPart>
+        <FormPart title="Limits" hint="When a run gives up.">
           <LimitFields agent={fields} onChange={changeFields} />
-        </Part>
+        </FormPart>
       </div>
     </div>
   );

@@ -1,55 +1,16 @@
 import { Bot, CircleAlert, FilePlus2, Plus } from 'lucide-react';
-import { useState, type SubmitEvent } from 'react';
-import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
 import { modelLabel, type Agent } from '../../shared/agent/agent.ts';
 import { useAction } from '../data/use-action.ts';
 import { useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
-import { Badge, LoadFailed } from '../ui/display.tsx';
-import { TextField } from '../ui/fields.tsx';
+import { Badge, Pending } from '../ui/display.tsx';
+import { PathDialog } from '../ui/path-dialog.tsx';
 import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { addAgentFile, isUnsaved, openAgent } from './agent-actions.ts';
 import { useAgents } from './agent-queries.ts';
 import { isNewAgent, startNewAgent, useDrafts } from './drafts.ts';
 import './agents.css';
-
-function AddFileDialog({ onClose }: { onClose: () => void }) {
-  const [path, setPath] = useState('');
-  const add = useMutation({ mutationFn: () => addAgentFile(path), onSuccess: onClose });
-  const ready = path.trim() !== '' && !add.isPending;
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (ready) add.mutate();
-  }
-  return (
-    <Dialog
-      title="Add an agent file"
-      description="The file stays where it is, and adding it starts nothing."
-      onClose={onClose}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" disabled={!ready} onClick={() => add.mutate()}>
-            Add
-          </Button>
-        </>
-      }
-    >
-      <form onSubmit={submit}>
-        <TextField
-          mono
-          label="Full path"
-          placeholder="~/project/support.agent.json"
-          hint="On the machine that runs Loopscope."
-          error={add.error?.message}
-          value={path}
-          onChange={setPath}
-        />
-      </form>
-    </Dialog>
-  );
-}
 
 function AddFile() {
   const [asking, setAsking] = useState(false);
@@ -66,7 +27,15 @@ function AddFile() {
         label="Add an agent file"
         onClick={() => choose.mutate()}
       />
-      {asking && <AddFileDialog onClose={() => setAsking(false)} />}
+      {asking && (
+        <PathDialog
+          title="Add an agent file"
+          description="The file stays where it is, and adding it starts nothing."
+          example="~/project/support.agent.json"
+          onAdd={addAgentFile}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </>
   );
 }
@@ -105,7 +74,7 @@ export function AgentList() {
         <AddFile />
       </div>
       <div className="sidebar-list">
-        {!agents && error && <LoadFailed error={error} />}
+        {!agents && <Pending error={error} />}
         <ul aria-label="Agents">
           {[...drafts]
             .filter(

@@ -14,7 +14,10 @@ interface AgentSelectProps extends Omit<
 
 /** Chooses among the agents whose files can be read. Named "Agent" unless a `Field` labels it. */
 export function AgentSelect({ value, onChange, ...select }: AgentSelectProps) {
-  const agents = useAgents().data?.filter(isUsable) ?? [];
+  const { data, error } = useAgents();
+  const agents = data?.filter(isUsable) ?? [];
+  const whileMissing = error ? 'The agents could not be listed' : 'Loading…';
+  const prompt = agents.length > 0 ? 'Choose an agent' : 'No agents yet';
   const choices = agents.map((entry) => ({
     value: entry.path,
     label: distinctName(entry, agents),
@@ -28,7 +31,7 @@ export function AgentSelect({ value, onChange, ...select }: AgentSelectProps) {
     <Select
       aria-label={select.id === undefined ? 'Agent' : undefined}
       {...select}
-      choices={chosen ? choices : [{ value: '', label: 'Choose an agent' }, ...choices]}
+      choices={chosen ? choices : [{ value: '', label: data ? prompt : whileMissing }, ...choices]}
       value={chosen?.path ?? ''}
       onChange={choose}
     />

@@ -4,7 +4,7 @@ import type { AgentEntry } from '../../shared/api/contract.ts';
 import { useComposer } from '../runs/composer-state.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { isUnsaved } from './agent-actions.ts';
 import { draftOf } from './agent-draft.ts';
 import { AgentForm } from './agent-form.tsx';
@@ -62,7 +62,7 @@ export function AgentsPage() {
     if (named === null && id !== undefined) useView.setState({ agent: id });
   }, [named, id]);
 
-  if (!agents) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!agents) return <Pending error={error} />;
   if (id === undefined) {
     return (
       <EmptyState icon={Bot} title="No agents yet">

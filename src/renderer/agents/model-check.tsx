@@ -80,7 +80,8 @@ export function ModelCheck({ model, timeouts, chosen, onChoose }: ModelCheckProp
       <div className="row">
         <Button
           icon={Stethoscope}
-          disabled={!isReady || check.isPending}
+          disabled={!isReady}
+          busy={check.isPending}
           onClick={() => check.mutate()}
         >
           {check.isPending ? 'Checking…' : 'Check this model'}

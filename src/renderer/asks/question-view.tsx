@@ -6,9 +6,10 @@ import { useStepEventsAt } from '../content/at-playhead.ts';
 import { JsonTree } from '../content/json-tree.tsx';
 import { SchemaTree } from '../content/schema-tree.tsx';
 import { TextBlock } from '../content/text-block.tsx';
-import { Facts, Panel, Pending, StepLink } from '../inspector/panel.tsx';
+import { Panel, StepLink } from '../inspector/panel.tsx';
 import type { StepViewProps } from '../inspector/step-view.ts';
-import { Callout, Section } from '../ui/display.tsx';
+import { Callout, Pending, Section } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { QuestionText } from './question-parts.tsx';
 
 const TYPES = ['question.asked', 'question.answered', 'question.sampled'] as const;

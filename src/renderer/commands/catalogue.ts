@@ -45,6 +45,8 @@ const CATALOGUE = {
     keysOnly: true,
   },
   'app.search': { title: 'Search the list', group: 'App', keys: ['Mod+F'] },
+  'app.nextPane': { title: 'Next pane', group: 'App', keys: ['F6'], keysOnly: true },
+  'app.previousPane': { title: 'Previous pane', group: 'App', keys: ['Shift+F6'], keysOnly: true },
   'app.undo': { title: 'Undo the delete', group: 'App', keys: ['Mod+Z'], yieldsToFields: true },
   'app.back': { title: 'Back', group: 'App', keys: ['Alt+ArrowLeft'], macKeys: ['Mod+['] },
   'app.forward': { title: 'Forward', group: 'App', keys: ['Alt+ArrowRight'], macKeys: ['Mod+]'] },

@@ -7,10 +7,9 @@ import { Paged, TextButton } from '../content/fold.tsx';
 import { call } from '../data/client.ts';
 import { DiffEditor } from '../editor/editor.tsx';
 import { WordDiff } from '../edits/word-diff.tsx';
-import { Pending } from '../inspector/panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Badge } from '../ui/display.tsx';
+import { Badge, Pending } from '../ui/display.tsx';
 
 interface ChangeProps {
   diff: TraceDiff;

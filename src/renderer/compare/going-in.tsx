@@ -15,7 +15,7 @@ function MeasureEdit({ diff: { edited, before } }: { diff: TraceDiff }) {
       title="One run each can differ by chance. A trial samples this decision many times."
       onClick={() => openTrial({ traceId: before.id, ...edited, tool })}
     >
-      Measure this edit
+      Try this edit
     </Button>
   );
 }

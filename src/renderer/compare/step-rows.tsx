@@ -55,7 +55,7 @@ function SendToo({ run: { trace }, prompt }: { run: PaneProps; prompt: string })
   const send = useAction(() => call('runs.followUp', { id: trace.id, prompt }));
   if (trace.agentPath === null || isLive(trace)) return null;
   return (
-    <Button icon={ArrowUp} disabled={send.isPending} onClick={() => send.mutate()}>
+    <Button icon={ArrowUp} busy={send.isPending} onClick={() => send.mutate()}>
       Send this message too
     </Button>
   );

@@ -48,7 +48,7 @@ export function ApplyInProxy({ traceId, plan, arm, isProven }: ApplyInProxyProps
         <Button
           variant={isProven ? 'primary' : 'default'}
           icon={Waypoints}
-          disabled={flip.isPending}
+          busy={flip.isPending}
           onClick={() => flip.mutate({ edits: [...others, ...wanted], appliesEdits: true })}
         >
           Apply in the proxy

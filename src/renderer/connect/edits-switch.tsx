@@ -5,7 +5,7 @@ import type { FlightEdit } from '../../shared/proxy/settings.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Field, TextArea, TextField } from '../ui/fields.tsx';
-import { Part } from './parts.tsx';
+import { FormPart } from '../ui/form-part.tsx';
 import { useSwitch } from './proxy-state.ts';
 import { Toggle } from './switches.tsx';
 
@@ -71,7 +71,7 @@ export function EditsSwitch({ state: { edits, appliesEdits } }: { state: ProxySt
     flip.mutate({ edits: rest, appliesEdits: appliesEdits && rest.length > 0 });
   }
   return (
-    <Part
+    <FormPart
       title="Edit in flight"
       hint="Try a new description on your agent before you change its code."
     >
@@ -119,6 +119,6 @@ export function EditsSwitch({ state: { edits, appliesEdits } }: { state: ProxySt
         </ul>
       )}
       {open && <EditDialog edit={open} edits={edits} onClose={() => setOpen(null)} />}
-    </Part>
+    </FormPart>
   );
 }

@@ -4,10 +4,9 @@ import type { HeldRequest } from '../../shared/api/proxy-calls.ts';
 import { isJsonObject, jsonOrNothing } from '../../shared/json.ts';
 import { formatJson } from '../content/format-json.ts';
 import { call } from '../data/client.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { Field, TextArea } from '../ui/fields.tsx';
 import { useRelease } from './proxy-state.ts';
 

@@ -1,7 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import { chooseTraceFiles } from '../traces/trace-files.ts';
 import { Button } from '../ui/button.tsx';
-import { Part, Snippet, Snippets, variableForms } from './parts.tsx';
+import { FormPart } from '../ui/form-part.tsx';
+import { Snippet, Snippets, variableForms } from './parts.tsx';
 
 const TAP_CONFIG = `{
   "mcpServers": {
@@ -27,7 +28,7 @@ LangChainInstrumentor().instrument(tracer_provider=provider)`;
 export function RecordSetup() {
   return (
     <>
-      <Part title="Run your agent" hint="It works with this app open or closed.">
+      <FormPart title="Run your agent" hint="It works with this app open or closed.">
         <Snippet label="the record command" text="loopscope record -- python agent.py" />
         <p className="field-hint">
           The command gets its own <code>OPENAI_BASE_URL</code> and <code>ANTHROPIC_BASE_URL</code>.
@@ -35,19 +36,19 @@ export function RecordSetup() {
           and <code>anthropic</code>, else to the two providers. Its output and exit status pass
           through, and the link to its trace is printed last.
         </p>
-      </Part>
-      <Part title="With edits" hint="The model sees the descriptions in the file.">
+      </FormPart>
+      <FormPart title="With edits" hint="The model sees the descriptions in the file.">
         <Snippet
           label="recording with edits"
           text="loopscope record --edits edits.json -- python agent.py"
         />
-      </Part>
-      <Part title="Offline" hint="A trace answers in the model's place. No key is needed.">
+      </FormPart>
+      <FormPart title="Offline" hint="A trace answers in the model's place. No key is needed.">
         <Snippet
           label="answering from a trace"
           text="loopscope record --replay TRACE_ID -- python agent.py"
         />
-      </Part>
+      </FormPart>
     </>
   );
 }
@@ -55,7 +56,10 @@ export function RecordSetup() {
 export function TapSetup() {
   return (
     <>
-      <Part title="Wrap the server" hint="Put the tap before the command that starts your server.">
+      <FormPart
+        title="Wrap the server"
+        hint="Put the tap before the command that starts your server."
+      >
         <Snippets
           label="the tap's set-up"
           forms={{
@@ -68,13 +72,13 @@ export function TapSetup() {
           Frames pass unchanged, with this app open or closed. Restart the client after you change
           its config.
         </p>
-      </Part>
-      <Part title="With edits" hint="The client sees the descriptions in the file.">
+      </FormPart>
+      <FormPart title="With edits" hint="The client sees the descriptions in the file.">
         <Snippet
           label="a tap with edits"
           text="loopscope tap --edits edits.json -- node server.js"
         />
-      </Part>
+      </FormPart>
     </>
   );
 }
@@ -86,7 +90,7 @@ export function OtlpSetup() {
     OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: 'true',
   });
   return (
-    <Part
+    <FormPart
       title="Point the exporter here"
       hint="OTLP over HTTP, as protobuf or JSON. No token is needed."
     >
@@ -98,14 +102,14 @@ export function OtlpSetup() {
         Loopscope reads the attributes of OTel GenAI, OpenInference, OpenLLMetry and the Vercel AI
         SDK. Many libraries leave the messages out of their spans until you turn content on.
       </p>
-    </Part>
+    </FormPart>
   );
 }
 
 export function ImportSetup() {
   return (
     <>
-      <Part title="In the app" hint="The format is detected from the content.">
+      <FormPart title="In the app" hint="The format is detected from the content.">
         <div className="row">
           <Button variant="primary" icon={FolderOpen} onClick={chooseTraceFiles}>
             Choose files…
@@ -116,10 +120,10 @@ export function ImportSetup() {
           OpenAI and Anthropic messages, OTLP JSON, LangChain messages and logs, LangSmith and
           Langfuse exports, Claude Code and Codex logs, ATIF, and ReAct text.
         </p>
-      </Part>
-      <Part title="From a terminal" hint="Importing a file twice adds nothing.">
+      </FormPart>
+      <FormPart title="From a terminal" hint="Importing a file twice adds nothing.">
         <Snippet label="the import command" text="loopscope import run.jsonl" />
-      </Part>
+      </FormPart>
     </>
   );
 }

@@ -1,24 +1,6 @@
-import { useState, type ReactNode } from 'react';
+import { useState } from 'react';
 import { CopyButton } from '../ui/button.tsx';
 import { Segmented } from '../ui/tabs.tsx';
-
-interface PartProps {
-  title: string;
-  hint: ReactNode;
-  children: ReactNode;
-}
-
-export function Part({ title, hint, children }: PartProps) {
-  return (
-    <section className="connect-part" aria-label={title}>
-      <header>
-        <h2>{title}</h2>
-        <p className="field-hint">{hint}</p>
-      </header>
-      <div className="stack">{children}</div>
-    </section>
-  );
-}
 
 export function Snippet({ label, text }: { label: string; text: string }) {
   return (

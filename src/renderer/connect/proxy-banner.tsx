@@ -38,7 +38,7 @@ function Held({ held }: { held: readonly HeldRequest[] }) {
           <Button
             variant="primary"
             icon={Play}
-            disabled={release.isPending}
+            busy={release.isPending}
             onClick={() => release.mutate({ id: first.id, action: 'send' })}
           >
             Continue

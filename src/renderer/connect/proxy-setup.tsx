@@ -1,8 +1,9 @@
 import { useState } from 'react';
 import type { Upstream } from '../../shared/proxy/settings.ts';
-import { Pending } from '../inspector/panel.tsx';
+import { Pending } from '../ui/display.tsx';
+import { FormPart } from '../ui/form-part.tsx';
 import { EditsSwitch } from './edits-switch.tsx';
-import { Part, Snippets, variableForms } from './parts.tsx';
+import { Snippets, variableForms } from './parts.tsx';
 import { proxyUrl, useProxyState } from './proxy-state.ts';
 import { HoldSwitch, ReplaySwitch } from './switches.tsx';
 import { NewUpstream, UpstreamList } from './upstreams.tsx';
@@ -31,7 +32,7 @@ export function ProxySetup() {
   const upstream = upstreams.find(({ name }) => name === chosen) ?? upstreams[0];
   return (
     <>
-      <Part
+      <FormPart
         title="Upstreams"
         hint="The model servers that calls may go to. Keys pass through, and are never stored."
       >
@@ -39,8 +40,8 @@ export function ProxySetup() {
           <UpstreamList upstreams={upstreams} chosen={upstream.name} onChoose={setChosen} />
         )}
         <NewUpstream upstreams={upstreams} onAdded={setChosen} />
-      </Part>
-      <Part
+      </FormPart>
+      <FormPart
         title="Point your agent here"
         hint="One setting. Its code and its key stay as they are."
       >
@@ -49,7 +50,7 @@ export function ProxySetup() {
         ) : (
           <p className="connect-empty">Add an upstream, and its address appears here.</p>
         )}
-      </Part>
+      </FormPart>
       <EditsSwitch state={state} />
       <HoldSwitch state={state} />
       <ReplaySwitch state={state} />

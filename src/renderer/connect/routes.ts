@@ -37,7 +37,7 @@ export const ROUTES = {
   import: {
     label: 'Import a file',
     icon: FileUp,
-    summary: 'Open a log or an export that you already have.',
+    summary: 'Bring in a log or an export that you already have.',
     awaited: 'file',
   },
 } satisfies Record<RouteId, unknown>;

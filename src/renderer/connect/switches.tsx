@@ -9,8 +9,9 @@ import { BreakpointsDialog } from '../debug/breakpoints-dialog.tsx';
 import { TextButton } from '../content/fold.tsx';
 import { shortTime } from '../traces/when.ts';
 import { Select } from '../ui/fields.tsx';
+import { FormPart } from '../ui/form-part.tsx';
 import { Segmented } from '../ui/tabs.tsx';
-import { Part, Snippets, variableForms } from './parts.tsx';
+import { Snippets, variableForms } from './parts.tsx';
 import { proxyUrl, useSwitch } from './proxy-state.ts';
 
 const MAX_RECORDINGS_LISTED = 200;
@@ -46,7 +47,7 @@ export function HoldSwitch({ state: { hold } }: { state: ProxyState }) {
   const flip = useSwitch();
   const [showsBreakpoints, setShowsBreakpoints] = useState(false);
   return (
-    <Part
+    <FormPart
       title="Hold"
       hint="Stop a request before it reaches the model, to read, change or refuse it."
     >
@@ -78,7 +79,7 @@ export function HoldSwitch({ state: { hold } }: { state: ProxyState }) {
       {showsBreakpoints && (
         <BreakpointsDialog toolNames={[]} onClose={() => setShowsBreakpoints(false)} />
       )}
-    </Part>
+    </FormPart>
   );
 }
 
@@ -112,7 +113,7 @@ export function ReplaySwitch({ state: { replay } }: { state: ProxyState }) {
   }
   const variables = replay && PROVIDERS.map(({ variable }) => [variable, proxyUrl(replay.name)]);
   return (
-    <Part
+    <FormPart
       title="Answer from a recording"
       hint="Run your own code offline, against the replies in a trace."
     >
@@ -139,6 +140,6 @@ export function ReplaySwitch({ state: { replay } }: { state: ProxyState }) {
           </p>
         </>
       )}
-    </Part>
+    </FormPart>
   );
 }

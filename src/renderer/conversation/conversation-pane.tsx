@@ -14,7 +14,7 @@ import { usePacedPlayhead } from '../playback/use-paced-playhead.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { setPlayhead, useView } from '../state/view.ts';
 import { openingStep } from '../traces/opening-step.ts';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { TranscriptRow } from './rows.tsx';
 import { holdsStep, transcriptOf, type Row } from './transcript.ts';
 import { useFollow } from './use-follow.ts';
@@ -101,7 +101,7 @@ export function ConversationPane({ trace, steps }: PaneProps) {
       later: steps.filter((step) => !hasBegun(step)),
     };
   }, [steps, told, playhead, runs]);
-  if (!runs) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!runs) return <Pending error={error} />;
   return (
     <div className="conversation">
       {rows.length > 0 ? (

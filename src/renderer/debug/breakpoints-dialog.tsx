@@ -7,10 +7,9 @@ import {
   patternProblem,
   type Breakpoint,
 } from '../../shared/debug/breakpoint.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { FieldError, Input, Select } from '../ui/fields.tsx';
 import type { Choice } from '../ui/tabs.tsx';
 import { saveBreakpoints, useBreakpoints } from './breakpoints.ts';

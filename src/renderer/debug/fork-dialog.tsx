@@ -11,11 +11,12 @@ import { modelProblems } from '../agents/model-settings.ts';
 import { call } from '../data/client.ts';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
 import { AgentChooser } from '../edits/agent-chooser.tsx';
-import { kindLabel, Pending } from '../inspector/panel.tsx';
+import { kindLabel } from '../inspector/panel.tsx';
 import { navigate } from '../state/view.ts';
+import { TraceUnavailable } from '../traces/trace-unavailable.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { interventionsOf, typedFor, type Draft } from './draft.ts';
 import { StateEditor } from './editors/state-editor.tsx';
 import { subjectOf, type Subject } from './editors/subject.ts';
@@ -119,7 +120,8 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
         <Button
           variant="primary"
           icon={GitFork}
-          disabled={!subject || start.isPending}
+          disabled={!subject}
+          busy={start.isPending}
           onClick={() => start.mutate()}
         >
           Fork
@@ -169,6 +171,7 @@ export function ForkDialog({
   traceId,
   ...rest
 }: Omit<ForkFormProps, 'trace'> & { traceId: string }) {
-  const { data: trace } = useTrace(traceId);
-  return trace && <ForkForm trace={trace} {...rest} />;
+  const { data: trace, error } = useTrace(traceId);
+  if (trace) return <ForkForm trace={trace} {...rest} />;
+  return <TraceUnavailable title="Fork" trace={trace} error={error} onClose={rest.onClose} />;
 }

@@ -17,7 +17,7 @@ export function ResumeButton({ trace }: { trace: TraceSummary }) {
       variant={trace.status === 'interrupted' ? 'primary' : 'default'}
       icon={Play}
       title="Goes on from where it stopped, with the settings that it had."
-      disabled={resume.isPending}
+      busy={resume.isPending}
       onClick={() => resume.mutate()}
     >
       Resume

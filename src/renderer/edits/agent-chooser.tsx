@@ -8,10 +8,9 @@ import { changeAgents, isUsable, useAgents, type UsableAgent } from '../agents/a
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
 import { useTraceEvents } from '../data/trace-queries.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { Checkbox, RadioCards } from '../ui/fields.tsx';
 import { AgentReach } from './agent-reach.tsx';
 
@@ -83,7 +82,8 @@ export function AgentChooser({ trace, verb, warningFor, onChoose, onClose }: Age
       <Button onClick={onClose}>Cancel</Button>
       <Button
         variant="primary"
-        disabled={!isLoaded || proceed.isPending || (adopted ? !accepted : !own)}
+        disabled={!isLoaded || (adopted ? !accepted : !own)}
+        busy={proceed.isPending}
         onClick={() => proceed.mutate()}
       >
         {verb}

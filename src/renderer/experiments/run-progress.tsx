@@ -42,7 +42,7 @@ export function RunProgress({ run: { experiment, waitingUntil, canCancel } }: { 
         <progress value={received} max={planned} aria-label="Requests that have come back" />
       </div>
       {canCancel ? (
-        <Button icon={Square} disabled={stop.isPending} onClick={() => stop.mutate()}>
+        <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
           Stop and keep
         </Button>
       ) : (

@@ -16,10 +16,10 @@ import { Reasoning, reasoningOf } from '../content/model-reply.tsx';
 import { Parts } from '../content/parts.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { call } from '../data/client.ts';
-import { Measures, Pending } from '../inspector/panel.tsx';
 import { ParsedReply } from '../inspector/parsed-reply.tsx';
 import { CopyButton } from '../ui/button.tsx';
-import { Badge, Callout, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { Badge, Callout, Pending, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { Measures } from '../ui/facts.tsx';
 import './experiments.css';
 
 interface CallProps {

@@ -9,6 +9,7 @@ import { saveFile } from '../data/save-file.ts';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
 import { modelCallOf } from '../inspector/model-call-of.ts';
 import { useView } from '../state/view.ts';
+import { TraceUnavailable } from '../traces/trace-unavailable.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Callout } from '../ui/display.tsx';
@@ -204,8 +205,9 @@ function ExportForm({ trace }: { trace: TraceSummary }) {
 }
 
 function LoadedForm({ id }: { id: string }) {
-  const { data: trace } = useTrace(id);
-  return trace && <ExportForm trace={trace} />;
+  const { data: trace, error } = useTrace(id);
+  if (trace) return <ExportForm trace={trace} />;
+  return <TraceUnavailable title="Export" trace={trace} error={error} onClose={closeExport} />;
 }
 
 export function ExportDialog() {

@@ -49,7 +49,7 @@ function Row({ finding, steps }: { finding: Finding; steps: readonly Step[] }) {
           <b>{title}</b>
           {guess && <GuessBadge />}
           <span className={step?.kind === 'tool' ? 'faint truncate mono' : 'faint truncate'}>
-            {step ? stepName(step, steps) : 'Whole run'}
+            {step ? stepName(step, steps) : 'Whole trace'}
           </span>
         </span>
         <span className="muted">{clip(message, MESSAGE_LENGTH)}</span>

@@ -9,8 +9,8 @@ import { JsonTree } from '../content/json-tree.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { useTraceEvents } from '../data/trace-queries.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { Section } from '../ui/display.tsx';
-import { Facts, Pending } from './panel.tsx';
+import { Pending, Section } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
 
 const APPROVALS = {
   safe: 'Asks unless the tool is read-only',

@@ -6,9 +6,10 @@ import { useStepAt, useStepEventsAt } from '../content/at-playhead.ts';
 import { StepChangeNote } from '../debug/change-notes.tsx';
 import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { MayHaveRun } from '../runs/approvals.tsx';
-import { Callout, Section } from '../ui/display.tsx';
+import { Callout, Pending, Section } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { ToolSummary } from './offered-tool.tsx';
-import { Facts, Panel, Pending, StepLink } from './panel.tsx';
+import { Panel, StepLink } from './panel.tsx';
 import type { StepViewProps } from './step-view.ts';
 import { ArgumentsSection } from './tool-view.tsx';
 

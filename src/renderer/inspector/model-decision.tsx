@@ -13,7 +13,8 @@ import { TextBlock } from '../content/text-block.tsx';
 import { StepChangeNote } from '../debug/change-notes.tsx';
 import { CopyButton } from '../ui/button.tsx';
 import { Section } from '../ui/display.tsx';
-import { Measures, Retries, StepLink } from './panel.tsx';
+import { Measures } from '../ui/facts.tsx';
+import { Retries, StepLink } from './panel.tsx';
 import { ParsedReply } from './parsed-reply.tsx';
 import type { StepViewProps } from './step-view.ts';
 

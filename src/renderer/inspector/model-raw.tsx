@@ -8,9 +8,9 @@ import { Fold } from '../content/fold.tsx';
 import { formatJson } from '../content/format-json.ts';
 import { WholeText } from '../content/whole-text.tsx';
 import { CopyButton } from '../ui/button.tsx';
-import { Badge, Callout, EmptyState } from '../ui/display.tsx';
+import { Badge, Callout, EmptyState, Pending } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { Segmented } from '../ui/tabs.tsx';
-import { Facts, Pending } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import { useBodyView } from './traffic.tsx';
 

@@ -8,8 +8,7 @@ import { ChangeMarks } from '../debug/change-marks.tsx';
 import { statusOf } from '../playback/step-tree.ts';
 import { kindName } from '../playback/step-words.ts';
 import { hoverStep, selectStep } from '../state/view.ts';
-import { CopyButton } from '../ui/button.tsx';
-import { LoadFailed, Loading, Section } from '../ui/display.tsx';
+import { Section } from '../ui/display.tsx';
 import { KindIcon, STATUSES, StatusIcon } from '../ui/step-icons.tsx';
 import { useStateAt } from './use-state-at.ts';
 
@@ -55,29 +54,6 @@ export function StatusLabel({ status }: ComponentProps<typeof StatusIcon>) {
 
 export function Panel({ children }: { children: ReactNode }) {
   return <div className="inspector-panel">{children}</div>;
-}
-
-export function Pending({ error }: { error: Error | null }) {
-  return error ? <LoadFailed error={error} /> : <Loading />;
-}
-
-/** Names and values in two columns. A value that is null or undefined is left out. */
-export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode])[] }) {
-  return (
-    <dl className="facts">
-      {facts
-        .filter(([, value]) => value !== null && value !== undefined)
-        .map(([name, value]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd className="copyable">
-              {value}
-              <CopyButton floating="corner" label="Copy this value" hint={`Copy: ${name}`} />
-            </dd>
-          </div>
-        ))}
-    </dl>
-  );
 }
 
 export function offsetLabel(at: number | null, origin: number | null): string {
@@ -137,29 +113,5 @@ export function StepLink({ step, steps }: { step: Step; steps: readonly Step[] }
         )}
       </span>
     </button>
-  );
-}
-
-/** A strip of figures. Null is a figure that is not known. */
-export function Measures({
-  measures,
-}: {
-  measures: readonly (readonly [string, string | null])[];
-}) {
-  return (
-    <dl className="measures">
-      {measures.map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            {value ?? (
-              <span className="faint" title="Not known">
-                –
-              </span>
-            )}
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }

@@ -6,8 +6,9 @@ import { PausePanel } from '../debug/pause-panel.tsx';
 import { SettingsNote } from '../debug/settings-note.tsx';
 import { openPause } from '../playback/step-tree.ts';
 import { useRunsHere } from '../runs/use-runs-here.ts';
-import { Section } from '../ui/display.tsx';
-import { Facts, Panel, Pending, StepLink } from './panel.tsx';
+import { Pending, Section } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
+import { Panel, StepLink } from './panel.tsx';
 import type { StepViewProps } from './step-view.ts';
 
 const ACTIONS = {

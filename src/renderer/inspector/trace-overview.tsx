@@ -5,9 +5,10 @@ import { FindingList, useStepFindings } from '../findings/findings-pane.tsx';
 import type { PaneProps } from '../state/pane.ts';
 import { useView } from '../state/view.ts';
 import { Section } from '../ui/display.tsx';
+import { Facts, Measures } from '../ui/facts.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { AgentSettings } from './agent-settings.tsx';
-import { Facts, InspectorHeader, Measures, Panel, StatusLabel } from './panel.tsx';
+import { InspectorHeader, Panel, StatusLabel } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import { LooseTraffic } from './traffic.tsx';
 

@@ -10,10 +10,10 @@ import { JsonText } from '../content/json-text.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { useTraceEvents } from '../data/trace-queries.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { EmptyState, Section } from '../ui/display.tsx';
+import { EmptyState, Pending, Section } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { frameLabel } from './frame-label.ts';
-import { offsetLabel, Panel, Pending } from './panel.tsx';
+import { offsetLabel, Panel } from './panel.tsx';
 import { useRemembered } from './preferences.ts';
 import './traffic.css';
 

@@ -3,9 +3,9 @@ import { Parts } from '../content/parts.tsx';
 import { StepChangeNote } from '../debug/change-notes.tsx';
 import { useChangedEventsAt } from '../debug/use-changed-events.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { Section } from '../ui/display.tsx';
+import { Pending, Section } from '../ui/display.tsx';
 import { AgentSettings } from './agent-settings.tsx';
-import { Panel, Pending } from './panel.tsx';
+import { Panel } from './panel.tsx';
 import type { StepViewProps } from './step-view.ts';
 
 export function UserView({ trace, step }: StepViewProps) {

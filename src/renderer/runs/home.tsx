@@ -7,7 +7,7 @@ import { useAction } from '../data/use-action.ts';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { navigate } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { Callout, LoadFailed, Loading } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { useComposer } from './composer-state.ts';
 import { Composer } from './composer.tsx';
 import { EXAMPLE_PROMPTS } from './example-prompts.ts';
@@ -82,7 +82,7 @@ function OtherStarts() {
       onClick: () => runCommand('samples.open'),
     },
     {
-      title: 'Open a trace file',
+      title: 'Import a trace file',
       text: 'Or drop or paste one here',
       icon: FolderOpen,
       onClick: () => runCommand('trace.import'),
@@ -134,7 +134,7 @@ function NewRun({ agents }: { agents: UsableAgent[] }) {
 export function Home() {
   const { data: agents, error } = useAgents();
   useDocumentTitle('New run');
-  if (!agents) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!agents) return <Pending error={error} />;
   return (
     <div className="home">
       <div className="home-column">

@@ -131,7 +131,8 @@ function ImportDialog({
           {shown && (
             <Button
               variant="primary"
-              disabled={ids.length === 0 || accept.isPending || read.isPending}
+              disabled={ids.length === 0}
+              busy={accept.isPending || read.isPending}
               onClick={() => accept.mutate(shown)}
             >
               Add {plural(ids.length, 'server')}

@@ -85,7 +85,7 @@ export function SourcePicker(props: SourcePickerProps) {
           Read it
         </Button>
         <Button variant="quiet" icon={FolderOpen} onClick={() => chooser.current?.click()}>
-          Choose a file
+          Choose a file…
         </Button>
       </div>
       <input

@@ -6,7 +6,7 @@ import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
 import { useTraceEvents } from '../data/trace-queries.ts';
-import { Pending } from '../inspector/panel.tsx';
+import { Pending } from '../ui/display.tsx';
 import { Select } from '../ui/fields.tsx';
 import { POLLED, type ServerId, type ServerRow } from './server-queries.ts';
 

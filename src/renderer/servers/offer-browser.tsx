@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { RotateCw } from 'lucide-react';
+import { PackageOpen, RotateCw } from 'lucide-react';
 import { useState, type SubmitEvent } from 'react';
 import type { Passage } from '../../shared/catalogue/server-details.ts';
 import { textOf } from '../../shared/trace/message.ts';
@@ -8,7 +8,7 @@ import { Paged } from '../content/fold.tsx';
 import { Parts } from '../content/parts.tsx';
 import { TextBlock } from '../content/text-block.tsx';
 import { Button, CopyButton, IconButton } from '../ui/button.tsx';
-import { Callout, Loading } from '../ui/display.tsx';
+import { Callout, EmptyState, Loading } from '../ui/display.tsx';
 import { Input, TextField } from '../ui/fields.tsx';
 
 const PASSAGE_LINES = 40;
@@ -109,6 +109,15 @@ export function OfferBrowser({ noun, verb, offers, warnings, onRefresh }: OfferB
   const shown = offers.filter(({ key, title }) =>
     `${key}\n${title}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
+  if (offers.length === 0 && warnings.length === 0) {
+    return (
+      <EmptyState icon={PackageOpen} title={`The server offers no ${noun}`}>
+        <Button icon={RotateCw} onClick={onRefresh}>
+          List {noun} again
+        </Button>
+      </EmptyState>
+    );
+  }
   return (
     <div className="offers">
       <div className="offer-list stack">
@@ -140,14 +149,16 @@ export function OfferBrowser({ noun, verb, offers, warnings, onRefresh }: OfferB
               </button>
             )}
           </Paged>
+          {offers.length > 0 && shown.length === 0 && <p className="absent">Nothing matches.</p>}
         </fieldset>
       </div>
       {chosen ? (
         <OfferView key={chosen.key} offer={chosen} verb={verb} />
       ) : (
-        <p className="offer absent">
-          {offers.length === 0 ? `The server offers no ${noun}.` : `Choose one of the ${noun}.`}
-        </p>
+        <EmptyState
+          icon={PackageOpen}
+          title={offers.length === 0 ? `No ${noun} were listed` : `Choose one of the ${noun}`}
+        />
       )}
     </div>
   );

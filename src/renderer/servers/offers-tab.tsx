@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Plug } from 'lucide-react';
 import { call } from '../data/client.ts';
-import { Pending } from '../inspector/panel.tsx';
-import { EmptyState } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { OfferBrowser, type Offer } from './offer-browser.tsx';
 import type { ServerId, ServerRow } from './server-queries.ts';
 

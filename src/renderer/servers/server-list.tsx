@@ -1,5 +1,5 @@
 import { useView } from '../state/view.ts';
-import { LoadFailed } from '../ui/display.tsx';
+import { Pending } from '../ui/display.tsx';
 import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { showServer, useServers } from './server-queries.ts';
 import { StateDot, stateOf } from './server-state.tsx';
@@ -10,7 +10,7 @@ export function ServerList() {
   const server = useView((view) => view.server);
   return (
     <div className="sidebar-list">
-      {!rows && error && <LoadFailed error={error} />}
+      {!rows && <Pending error={error} />}
       <ul aria-label="Servers">
         {rows?.map((row) => (
           <li key={row.key}>

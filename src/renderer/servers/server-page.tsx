@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import { useRemembered } from '../inspector/preferences.ts';
 import { CopyButton } from '../ui/button.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { FrameLog } from './frame-log.tsx';
 import { LogSource } from './log-source.tsx';
@@ -23,15 +24,19 @@ export function ServerPage({ row }: { row: ServerRow }) {
   const [source, setSource] = useState<string>();
   return (
     <div className="tools-page server-page">
-      <header className="tools-header row">
-        <h1 className="truncate">{row.id.server}</h1>
-        <StateLabel row={row} />
-        <code className="faint truncate">{addressOf(row.settings)}</code>
-        <CopyButton text={addressOf(row.settings)} label="Copy where this server is" />
-        <span className="spacer" />
+      <PageHeader
+        title={row.id.server}
+        details={
+          <>
+            <StateLabel row={row} />
+            <code className="truncate">{addressOf(row.settings)}</code>
+            <CopyButton text={addressOf(row.settings)} label="Copy where this server is" />
+          </>
+        }
+      >
         {row.status && <DisconnectButton row={row} />}
         <ConnectButton row={row} isMain />
-      </header>
+      </PageHeader>
       <Tabs label="About the server" choices={TABS} value={tab} onChange={setTab}>
         {tab === 'status' && <StatusTab row={row} />}
         {(tab === 'resources' || tab === 'prompts') && <OffersTab row={row} noun={tab} />}

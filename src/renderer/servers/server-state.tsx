@@ -44,7 +44,8 @@ export function ConnectButton({ row, isMain }: { row: ServerRow; isMain?: boolea
     <Button
       variant={isMain && !row.status ? 'primary' : 'default'}
       icon={row.status ? RotateCw : Plug}
-      disabled={connect.isPending || row.status?.state === 'connecting'}
+      disabled={row.status?.state === 'connecting'}
+      busy={connect.isPending}
       onClick={() => connect.mutate()}
     >
       {row.status ? again : 'Connect'}
@@ -55,7 +56,7 @@ export function ConnectButton({ row, isMain }: { row: ServerRow; isMain?: boolea
 export function DisconnectButton({ row }: { row: ServerRow }) {
   const disconnect = useAction(() => changeServer('servers.disconnect', row.id));
   return (
-    <Button icon={Unplug} disabled={disconnect.isPending} onClick={() => disconnect.mutate()}>
+    <Button icon={Unplug} busy={disconnect.isPending} onClick={() => disconnect.mutate()}>
       Disconnect
     </Button>
   );

@@ -4,7 +4,8 @@ import { TextButton } from '../content/fold.tsx';
 import { ImportIntoAgentButton } from '../server-import/import-servers.tsx';
 import { KeysButton } from '../sign-in/keys-dialog.tsx';
 import { navigate, useView } from '../state/view.ts';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { ServerPage } from './server-page.tsx';
 import { showServer, useServers, type ServerRow } from './server-queries.ts';
 import { addressOf, ConnectButton, StateLabel, TRANSPORTS } from './server-state.tsx';
@@ -40,12 +41,10 @@ function ServerCard({ row }: { row: ServerRow }) {
 function AllServers({ rows }: { rows: readonly ServerRow[] }) {
   return (
     <div className="tools-page">
-      <header className="tools-header row">
-        <h1>Servers</h1>
-        <span className="faint truncate spacer">Nothing starts until you connect it.</span>
+      <PageHeader title="Servers" details="Nothing starts until you connect it.">
         <KeysButton />
         <ImportIntoAgentButton />
-      </header>
+      </PageHeader>
       <div className="tools-overview">
         {rows.length === 0 ? (
           <EmptyState icon={Server} title="No agent has an MCP server">
@@ -69,7 +68,7 @@ export function ServersPage() {
   const { rows, error } = useServers();
   const agent = useView((view) => view.agent);
   const server = useView((view) => view.server);
-  if (!rows) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!rows) return <Pending error={error} />;
   if (server === null) return <AllServers rows={rows} />;
   const row = rows.find(
     ({ id }) => id.server === server && id.agentPath === (agent ?? id.agentPath),

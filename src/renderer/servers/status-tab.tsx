@@ -3,10 +3,10 @@ import { isJsonObject } from '../../shared/json.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { JsonTree } from '../content/json-tree.tsx';
 import { TextBlock } from '../content/text-block.tsx';
-import { Facts } from '../inspector/panel.tsx';
 import { ConnectionSignIn } from '../sign-in/connection-sign-in.tsx';
 import { navigate } from '../state/view.ts';
 import { Badge, Callout, Section, SEVERITY_TONES } from '../ui/display.tsx';
+import { Facts } from '../ui/facts.tsx';
 import type { ServerRow } from './server-queries.ts';
 import { addressOf, TRANSPORTS } from './server-state.tsx';
 

@@ -11,6 +11,7 @@ import { useThemeChoice } from '../state/theme.ts';
 import { useUndos } from '../state/undo.ts';
 import { navigate } from '../state/view.ts';
 import { chooseTraceFiles } from '../traces/trace-files.ts';
+import { focusPane } from './next-pane.ts';
 import { PAGES } from './pages.tsx';
 
 const PAGE_ACTIONS: Actions = Object.fromEntries(
@@ -32,6 +33,8 @@ export function AppCommands() {
     'agent.new': () => startNewAgent(),
     'app.palette': () => setDialog('palette'),
     'app.shortcuts': () => setDialog('shortcuts'),
+    'app.nextPane': () => focusPane(1),
+    'app.previousPane': () => focusPane(-1),
     'app.undo': undo,
     'app.back': canGo(-1, entries) && (() => go(-1)),
     'app.forward': canGo(1, entries) && (() => go(1)),

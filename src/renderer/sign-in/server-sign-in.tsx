@@ -113,7 +113,7 @@ function Panel({ server, onSignedIn, onSignedOut }: ServerSignInProps) {
           <Button
             variant="quiet"
             icon={LogOut}
-            disabled={signOut.isPending}
+            busy={signOut.isPending}
             onClick={() => signOut.mutate()}
           >
             Sign out
@@ -123,7 +123,7 @@ function Panel({ server, onSignedIn, onSignedOut }: ServerSignInProps) {
           <Button
             variant={wanted ? 'primary' : 'default'}
             icon={LogIn}
-            disabled={signIn.isPending}
+            busy={signIn.isPending}
             onClick={() => signIn.mutate(server)}
           >
             Sign in

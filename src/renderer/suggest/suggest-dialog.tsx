@@ -52,7 +52,7 @@ function SearchActions({ suitePath, suggestion, onClose }: ActionsProps) {
         <Button
           icon={Check}
           variant={gain?.verdict === 'better' ? 'primary' : 'default'}
-          disabled={save.isPending}
+          busy={save.isPending}
           onClick={() => save.mutate({ path: agentPath, text: best.description })}
         >
           {gain?.verdict === 'worse' ? 'Accept anyway' : 'Accept'}
@@ -118,7 +118,8 @@ export function SuggestDialog({ suitePath, tool, onClose }: SuggestDialogProps) 
               type="submit"
               form={formId}
               variant="primary"
-              disabled={!baseline.data || start.isPending}
+              disabled={!baseline.data}
+              busy={start.isPending}
             >
               Start
             </Button>

@@ -5,8 +5,8 @@ import { suiteCaseSchema, type SuiteCase } from '../../shared/suite/suite.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { call } from '../data/client.ts';
 import { Field, TextArea } from '../ui/fields.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { parseTyped, useExpectation } from './expectation.tsx';
-import { FormDialog } from './form-dialog.tsx';
 import { changeSuites } from './suite-queries.ts';
 
 export interface PlacedCase {

@@ -121,11 +121,7 @@ export function CaseTable({ open: { path, suite }, ready, agentTools }: CaseTabl
           onChange={setSearch}
         />
         <span className="spacer" />
-        <Button
-          icon={FileUp}
-          disabled={imported.isPending}
-          onClick={() => chooser.current?.click()}
-        >
+        <Button icon={FileUp} busy={imported.isPending} onClick={() => chooser.current?.click()}>
           Import JSONL or CSV
         </Button>
         <Button icon={Plus} onClick={() => setAsking({ action: 'add' })}>

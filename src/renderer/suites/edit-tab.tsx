@@ -106,7 +106,8 @@ export function EditTab({ ready, isStarting, onRun }: EditTabProps) {
         <Button
           variant="primary"
           icon={Play}
-          disabled={edited.size === 0 || isStarting}
+          disabled={edited.size === 0}
+          busy={isStarting}
           onClick={() => onRun(edits)}
         >
           Run with this edit

@@ -4,7 +4,7 @@ import { isUsable, useAgents } from '../agents/agent-queries.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
 import { Field, TextField } from '../ui/fields.tsx';
-import { FormDialog } from './form-dialog.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { changeSuites, openSuite } from './suite-queries.ts';
 
 /** The fields of a suite that is yet to be made, and what they add up to. */

@@ -15,7 +15,7 @@ import { SuggestButton } from '../suggest/suggest-button.tsx';
 import { DifferenceList } from '../trials/difference-list.tsx';
 import { editDifferences } from '../trials/differences.ts';
 import { SaveEdit } from '../trials/save-edit.tsx';
-import { Badge, Callout, EmptyState, LoadFailed, Loading, Section } from '../ui/display.tsx';
+import { Badge, Callout, EmptyState, Pending, Section } from '../ui/display.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { CaseResults } from './case-results.tsx';
 import { ConfusionMatrix, fitsGrid, MixUps, type Cell } from './confusion-matrix.tsx';
@@ -126,5 +126,5 @@ export function RunResults({ id, ...subject }: Subject & { id: string }) {
   const { data: run, error } = useExperiment(id);
   if (run) return <Results run={run} {...subject} />;
   if (run === null) return <EmptyState icon={SearchX} title="This run was deleted" />;
-  return error ? <LoadFailed error={error} /> : <Loading />;
+  return <Pending error={error} />;
 }

@@ -7,36 +7,12 @@ import { call } from '../data/client.ts';
 import { useExperimentList } from '../experiments/use-experiment.ts';
 import { useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { LoadFailed } from '../ui/display.tsx';
-import { TextField } from '../ui/fields.tsx';
+import { Pending } from '../ui/display.tsx';
+import { PathDialog } from '../ui/path-dialog.tsx';
 import { SidebarRow } from '../ui/sidebar-row.tsx';
-import { FormDialog } from './form-dialog.tsx';
 import { NewSuiteDialog } from './new-suite.tsx';
 import { runScore } from './run-history.tsx';
 import { changeSuites, openSuite, useSuites } from './suite-queries.ts';
-
-function AddSuiteDialog({ onClose }: { onClose: () => void }) {
-  const [path, setPath] = useState('');
-  return (
-    <FormDialog
-      title="Add a suite file"
-      description="The file stays where it is, and your changes are written to it."
-      verb="Add"
-      disabled={path.trim() === ''}
-      onSubmit={async () => openSuite((await changeSuites(call('suites.add', { path }))).path)}
-      onClose={onClose}
-    >
-      <TextField
-        mono
-        label="Full path"
-        placeholder="~/project/tools.suite.json"
-        hint="On the machine that runs Loopscope."
-        value={path}
-        onChange={setPath}
-      />
-    </FormDialog>
-  );
-}
 
 interface SuiteRowProps {
   entry: SuiteEntry;
@@ -87,7 +63,7 @@ export function SuiteList() {
         />
       </div>
       <div className="sidebar-list">
-        {!suites && error && <LoadFailed error={error} />}
+        {!suites && <Pending error={error} />}
         <ul aria-label="Suites">
           {suites?.map((entry) => {
             const latest = runs?.find(({ subject }) => subject.suitePath === entry.path);
@@ -103,7 +79,15 @@ export function SuiteList() {
         </ul>
       </div>
       {dialog === 'new' && <NewSuiteDialog onClose={close} />}
-      {dialog === 'add' && <AddSuiteDialog onClose={close} />}
+      {dialog === 'add' && (
+        <PathDialog
+          title="Add a suite file"
+          description="The file stays where it is, and your changes are written to it."
+          example="~/project/tools.suite.json"
+          onAdd={async (path) => openSuite((await changeSuites(call('suites.add', { path }))).path)}
+          onClose={close}
+        />
+      )}
     </>
   );
 }

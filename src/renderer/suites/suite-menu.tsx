@@ -7,9 +7,9 @@ import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
 import { deleteWithUndo, quoted } from '../state/undo.ts';
 import { Field, TextField } from '../ui/fields.tsx';
+import { FormDialog } from '../ui/form-dialog.tsx';
 import { Menu, type MenuItem } from '../ui/menu.tsx';
 import { NumberField } from '../ui/number-field.tsx';
-import { FormDialog } from './form-dialog.tsx';
 import { changeSuites, openSuite, useSuites } from './suite-queries.ts';
 
 function SettingsDialog({ open, onClose }: { open: OpenSuite; onClose: () => void }) {

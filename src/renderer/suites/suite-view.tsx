@@ -15,6 +15,7 @@ import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { useView } from '../state/view.ts';
 import { Button, CopyButton } from '../ui/button.tsx';
 import { Callout, EmptyState, Loading } from '../ui/display.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { CaseTable } from './case-table.tsx';
 import { EditTab } from './edit-tab.tsx';
@@ -41,7 +42,7 @@ function CiCommand({ path }: { path: string }) {
   );
 }
 
-function Title({ open: { name, agent, agentPath, suite } }: { open: OpenSuite }) {
+function SuiteFacts({ open: { agent, agentPath, suite } }: { open: OpenSuite }) {
   const { samples = SUITE_DEFAULTS.samples, minPassRate = SUITE_DEFAULTS.minPassRate } = suite;
   const facts = [
     agent?.name ?? suite.agent,
@@ -50,12 +51,9 @@ function Title({ open: { name, agent, agentPath, suite } }: { open: OpenSuite })
     `passes at ${Number((minPassRate * 100).toFixed(2))}%`,
   ];
   return (
-    <div className="suite-title spacer">
-      <h1 className="truncate">{name}</h1>
-      <p className="truncate muted" title={agentPath}>
-        {facts.filter(Boolean).join(' · ')}
-      </p>
-    </div>
+    <span className="truncate" title={agentPath}>
+      {facts.filter(Boolean).join(' · ')}
+    </span>
   );
 }
 
@@ -81,9 +79,12 @@ export function SuiteView({ open, runs, problem }: SuiteViewProps) {
     setTab('results');
   }
   const start = useAction(async (edits: Edits | null) => {
+    if (!edits) setTab('results');
     showRun((await call('suites.run', { path, edits: edits ?? undefined })).id);
-    await queryClient.invalidateQueries({ queryKey: ['experiments'] });
+    void queryClient.invalidateQueries({ queryKey: ['experiments'] });
   });
+
+  const isStarting = tab === 'results' && start.isPending;
 
   function editTab() {
     if (runnable)
@@ -98,19 +99,19 @@ export function SuiteView({ open, runs, problem }: SuiteViewProps) {
 
   return (
     <div className="suite-view">
-      <header className="row">
-        <Title open={open} />
+      <PageHeader title={open.name} details={<SuiteFacts open={open} />}>
         {plan && tab !== 'edit' && <RunCost plan={plan} />}
         <Button
           variant={tab === 'edit' ? 'default' : 'primary'}
           icon={Play}
-          disabled={!plan || start.isPending}
+          disabled={!plan}
+          busy={start.isPending || (!ready && !obstacle)}
           onClick={() => start.mutate(null)}
         >
           Run
         </Button>
         <SuiteMenu path={path} open={open} />
-      </header>
+      </PageHeader>
       {(problem || obstacle) && (
         <div className="suite-obstacle">
           {problem ? <Callout tone="failure">{problem.message}</Callout> : obstacle}
@@ -129,11 +130,12 @@ export function SuiteView({ open, runs, problem }: SuiteViewProps) {
       >
         {tab === 'cases' && <CaseTable open={open} ready={ready} agentTools={agentTools} />}
         {tab === 'edit' && editTab()}
-        {tab === 'results' && shownRun && (
+        {isStarting && <EmptyState icon={Play} title="Starting the run…" />}
+        {tab === 'results' && shownRun && !isStarting && (
           <RunResults key={shownRun} id={shownRun} open={open} ready={ready} />
         )}
         {tab === 'runs' && shownRun && <RunHistory runs={runs} shown={shownRun} onOpen={showRun} />}
-        {(tab === 'results' || tab === 'runs') && !shownRun && (
+        {(tab === 'results' || tab === 'runs') && !shownRun && !isStarting && (
           <EmptyState icon={Play} title="Not run yet">
             A run asks the model for its next decision in each case. No tool runs.
           </EmptyState>

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react';
 import { useExperimentList } from '../experiments/use-experiment.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, LoadFailed, Loading, Pending } from '../ui/display.tsx';
 import { NewSuiteDialog } from './new-suite.tsx';
 import { SuiteMenu } from './suite-menu.tsx';
 import { useSuite, useSuites } from './suite-queries.ts';
@@ -60,5 +60,5 @@ export function SuitesPage() {
 
   if (path !== undefined) return <SuiteAt key={path} path={path} />;
   if (suites) return <NoSuites />;
-  return error ? <LoadFailed error={error} /> : <Loading />;
+  return <Pending error={error} />;
 }

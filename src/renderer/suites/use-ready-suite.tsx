@@ -32,7 +32,7 @@ function UnknownAgent({ open: { agent, agentPath } }: { open: OpenSuite }) {
           {use}
         </p>
       ))}
-      <Button disabled={add.isPending} onClick={() => add.mutate()}>
+      <Button busy={add.isPending} onClick={() => add.mutate()}>
         Add the agent
       </Button>
     </Callout>
@@ -49,7 +49,8 @@ interface Readiness {
 
 export function useReadySuite(open: OpenSuite): Readiness {
   const { agent, agentPath, agentProblem, suite } = open;
-  const isKnown = useAgents().data?.some(({ path }) => path === agentPath);
+  const agents = useAgents();
+  const isKnown = agents.data?.some(({ path }) => path === agentPath);
   const isNeeded = needsAgentTools(suite);
   // An empty suite's first case is chosen from the agent's tools.
   const isWanted = Boolean(isKnown && agent) && (isNeeded || suite.cases.length === 0);
@@ -61,6 +62,8 @@ export function useReadySuite(open: OpenSuite): Readiness {
 
   function obstacle() {
     if (agentProblem !== null) return <Callout tone="failure">{agentProblem}</Callout>;
+    if (!agents.data && agents.error)
+      return <Callout tone="failure">{agents.error.message}</Callout>;
     if (isKnown === false) return <UnknownAgent open={open} />;
     if (!isWanted || !error) return null;
     return (

@@ -4,10 +4,9 @@ import { useId, useState } from 'react';
 import type { PricedModel } from '../../shared/tokens/cost.ts';
 import { call } from '../data/client.ts';
 import { DERIVED_KEY } from '../data/use-derived.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { FieldError, Input } from '../ui/fields.tsx';
 import { BLANK, draftsOf, overridesOf, RATE_LABELS, type Draft } from './price-drafts.ts';
 
@@ -101,7 +100,8 @@ export function PricesDialog({ models, onClose }: PricesDialogProps) {
             variant="primary"
             type="submit"
             form={formId}
-            disabled={!isReadable || save.isPending}
+            disabled={!isReadable}
+            busy={save.isPending}
           >
             Save
           </Button>

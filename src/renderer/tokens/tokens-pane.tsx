@@ -7,11 +7,10 @@ import type { Step } from '../../shared/trace/step.ts';
 import { useStepsAt } from '../content/at-playhead.ts';
 import { call } from '../data/client.ts';
 import { revisionOf, useDerived } from '../data/use-derived.ts';
-import { Pending } from '../inspector/panel.tsx';
 import type { PaneProps } from '../state/pane.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { Badge, Callout, EmptyState, Section } from '../ui/display.tsx';
+import { Badge, Callout, EmptyState, Pending, Section } from '../ui/display.tsx';
 import { PricesDialog } from './prices-dialog.tsx';
 import { Reported } from './reported.tsx';
 import { TokenChart } from './token-chart.tsx';
@@ -42,7 +41,7 @@ function Tokens({ trace, steps, split }: PaneProps & { split: TokenSplit }) {
   const current = made.find(({ step }) => step === selectedCall) ?? made.at(-1);
   const scopes = {
     callName: current ? `Call ${current.number}` : 'No call yet',
-    runName: made.length < split.calls.length ? 'So far' : 'Whole run',
+    runName: made.length < split.calls.length ? 'So far' : 'Whole trace',
     call: useMemo(() => tally(current ? [current] : [], split.toolLists), [current, split]),
     run: useMemo(() => tally(made, split.toolLists), [made, split]),
   };

@@ -55,7 +55,8 @@ function ToolFileCard({ name, file, entry, showErrors, onChange, onRemove }: Car
         />
         <Button
           icon={PlugZap}
-          disabled={!language || result?.isPending}
+          disabled={!language}
+          busy={result?.isPending}
           title="Runs the file and lists its tools"
           onClick={() => check.mutate({ name, server, agentPath: entry?.path })}
         >

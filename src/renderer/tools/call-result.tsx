@@ -8,12 +8,12 @@ import { Parts } from '../content/parts.tsx';
 import { StructuredResult } from '../content/structured-result.tsx';
 import { NoResult } from '../content/tool-call.tsx';
 import { useStepEvents, useSteps } from '../data/trace-queries.ts';
-import { Pending, StatusLabel } from '../inspector/panel.tsx';
+import { StatusLabel } from '../inspector/panel.tsx';
 import { heldBy } from '../inspector/use-state-at.ts';
 import { statusOf } from '../playback/step-tree.ts';
 import { navigate } from '../state/view.ts';
 import { CopyButton } from '../ui/button.tsx';
-import { Callout, SEVERITY_TONES } from '../ui/display.tsx';
+import { Callout, Pending, SEVERITY_TONES } from '../ui/display.tsx';
 import { formatCallTime } from './figures.ts';
 import { Traceback } from '../tool-files/traceback.tsx';
 
@@ -33,7 +33,7 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
         <span className="faint numeric">{formatCallTime(step)}</span>
         <code className="faint truncate spacer">{step.label}</code>
         <TextButton onClick={() => navigate({ trace: traceId, step: step.id })}>
-          Open its trace
+          Open the trace
         </TextButton>
       </div>
       <div className="well copyable" data-failed={step.status === 'error'}>

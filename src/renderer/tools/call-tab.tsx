@@ -168,11 +168,7 @@ function CallForm({ row, agent }: { row: ToolRow; agent: UsableAgent }) {
             Call
           </Button>
           {trace && isRunning && (
-            <Button
-              icon={Square}
-              disabled={cancel.isPending}
-              onClick={() => cancel.mutate(trace.id)}
-            >
+            <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate(trace.id)}>
               Cancel
             </Button>
           )}

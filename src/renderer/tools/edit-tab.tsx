@@ -49,7 +49,7 @@ export function EditTab({
       </div>
       <form className="tool-edit-foot row" aria-label="Save the edit" onSubmit={submit}>
         <Button icon={Download} disabled={isEmptyEdit(edit)} onClick={() => setTakingHome(true)}>
-          Take it home
+          Export the edit
         </Button>
         <WriteBackButton row={row} edit={edit} />
         {agent ? (

@@ -6,8 +6,8 @@ import { clip } from '../../shared/text.ts';
 import { codeOf } from '../../shared/tool-files/implementation.ts';
 import { Paged } from '../content/fold.tsx';
 import { DiffEditor } from '../editor/editor.tsx';
-import { Pending } from '../inspector/panel.tsx';
 import { useRemembered } from '../inspector/preferences.ts';
+import { Pending } from '../ui/display.tsx';
 import { Select } from '../ui/fields.tsx';
 import { Segmented } from '../ui/tabs.tsx';
 import { useVersions } from './catalogue-queries.ts';
@@ -99,7 +99,9 @@ export function HistoryTab({ row }: { row: ToolRow }) {
   const versions = useMemo(() => numbered(data ?? []), [data]);
   const chosen = useComparison();
   const byId = (id: string | null) => versions.find((version) => version.id === id);
-  const to = byId(chosen.to) ?? byId(row.state.version) ?? versions.at(-1);
+  const inUse = byId(row.state.version);
+  // A first version has nothing to be compared with.
+  const to = byId(chosen.to) ?? (inUse && predecessorOf(versions, inUse) ? inUse : versions.at(-1));
   if (!to) return <Pending error={error} />;
   const from = byId(chosen.from) ?? predecessorOf(versions, to) ?? to;
   return (

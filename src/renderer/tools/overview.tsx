@@ -13,6 +13,7 @@ import { LintPanel } from '../lint/lint-panel.tsx';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { EmptyState } from '../ui/display.tsx';
 import { Select } from '../ui/fields.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { AgentCard } from './agent-card.tsx';
 import { serverLabel } from './figures.ts';
 import { groupsOf, isOffered, matchesSearch, rowsInScope, type ToolRow } from './tool-rows.ts';
@@ -93,19 +94,22 @@ export function Overview({ rows, agents, scope }: OverviewProps) {
 
   return (
     <div className="tools-page">
-      <header className="tools-header row">
-        <h1>Tools</h1>
-        <output className="faint numeric spacer truncate">
-          {search && `${shown.length} of `}
-          {plural(inScope.length, 'tool')}
-        </output>
+      <PageHeader
+        title="Tools"
+        details={
+          <output className="numeric">
+            {search && `${shown.length} of `}
+            {plural(inScope.length, 'tool')}
+          </output>
+        }
+      >
         <Select
           aria-label="Show the tools of"
           choices={[{ value: ALL, label: 'All agents and traces' }, ...choices]}
           value={scope ?? ALL}
           onChange={(path) => showTool(null, path === ALL ? null : path)}
         />
-      </header>
+      </PageHeader>
       <div className="tools-overview">
         <div className="tool-agents">
           <Paged items={connectable} pageSize={6}>

@@ -60,7 +60,7 @@ export function TakeHomeDialog({ row, edit, onClose }: TakeHomeDialogProps) {
 
   return (
     <Dialog
-      title="Take this edit home"
+      title="Export the edit"
       description="An edit is only an overlay. To fix the tool for everyone, change its server."
       onClose={onClose}
       footer={

@@ -4,12 +4,12 @@ import { formatBytes, plural } from '../../shared/text.ts';
 import { distinctName } from '../../shared/namesakes.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
 import { ToolBadges } from '../content/tool-badges.tsx';
-import { Measures } from '../inspector/panel.tsx';
 import { useRemembered } from '../inspector/preferences.ts';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { Boundary } from '../ui/boundary.tsx';
 import { Button } from '../ui/button.tsx';
 import { Badge } from '../ui/display.tsx';
+import { Measures } from '../ui/facts.tsx';
 import { Select } from '../ui/fields.tsx';
 import { KindIcon } from '../ui/step-icons.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -90,7 +90,7 @@ export function ToolPage({ row, rows, agents }: ToolPageProps) {
   ]);
   const trial = (
     <Button variant="quiet" icon={FlaskConical} onClick={() => setTrying(true)}>
-      Try in a trial
+      Try an edit
     </Button>
   );
   return (

@@ -2,7 +2,7 @@ import { SearchX } from 'lucide-react';
 import { useEffect } from 'react';
 import { TextButton } from '../content/fold.tsx';
 import { useView } from '../state/view.ts';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { refreshCatalogue } from './catalogue-queries.ts';
 import { Overview } from './overview.tsx';
 import { ToolPage } from './tool-page.tsx';
@@ -21,7 +21,7 @@ export function ToolsPage() {
     return () => removeEventListener('focus', refreshCatalogue);
   }, []);
 
-  if (!rows) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!rows) return <Pending error={error} />;
   if (name === null) return <Overview rows={rows} agents={agents} scope={scope} />;
   const named = rows.filter((row) => row.name === name && row.server === (server ?? row.server));
   const row = named.find(({ state }) => state.agentPath === scope) ?? named[0];

@@ -1,10 +1,10 @@
 import { editOver, isEmptyEdit } from '../../shared/agent/apply-edit.ts';
 import { qualifiedName } from '../../shared/agent/offer-tools.ts';
 import { UNKNOWN_SERVER, type ToolOffer } from '../../shared/catalogue/entries.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { openTrial } from '../trials/open-trial.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { Pending } from '../ui/display.tsx';
 import { KindIcon } from '../ui/step-icons.tsx';
 import { useOffers } from './catalogue-queries.ts';
 import { useDraftEdit } from './tool-drafts.ts';

@@ -60,7 +60,7 @@ function Revert({ row, version }: { row: ToolRow; version: NumberedVersion }) {
       variant="quiet"
       icon={Undo2}
       aria-label={`Revert to ${version.label}`}
-      disabled={revert.isPending}
+      busy={revert.isPending}
       onClick={() => revert.mutate()}
     >
       Revert

@@ -64,7 +64,7 @@ export function TraceHeader({ trace, steps, starting, onRunAgain }: TraceHeaderP
           <Button
             icon={Square}
             aria-keyshortcuts="Shift+F5"
-            disabled={stop.isPending}
+            busy={stop.isPending}
             onClick={() => stop.mutate()}
           >
             Stop

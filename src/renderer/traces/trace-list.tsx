@@ -4,14 +4,14 @@ import { useRef, useState } from 'react';
 import type { FindingQuery } from '../../shared/api/contract.ts';
 import { FindingFilter, isFiltering } from '../findings/finding-filter.tsx';
 import { TagFilter, useTagFilter } from '../remarks/tag-filter.tsx';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { SidebarSearch } from '../ui/sidebar-search.tsx';
 import { useSettled } from '../ui/use-settled.ts';
 import { openListing, TraceRow } from './trace-row.tsx';
 import { useListedAt, useListStart, type Listed, type TraceQuery } from './use-trace-pages.ts';
 import './trace-list.css';
 
-const ROW_HEIGHT_PX = 53;
+const ROW_HEIGHT_PX = 51;
 const DEEPEST_INDENT = 3;
 
 interface RowsProps {
@@ -74,7 +74,7 @@ interface ResultsProps {
 }
 
 function Results({ query, filtered, list: { first, count, error } }: ResultsProps) {
-  if (!first) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!first) return <Pending error={error} />;
   if (count > 0)
     return <Rows key={JSON.stringify(query)} query={query} first={first} count={count} />;
   return query.search || filtered ? (

@@ -6,7 +6,7 @@ import './trace-marks.css';
 
 const SOURCES = {
   sample: { label: 'Sample', title: 'A recording that came with Loopscope' },
-  import: { label: 'Imported', title: 'Opened from a file' },
+  import: { label: 'Imported', title: 'Imported from a file' },
   proxy: { label: 'Proxy', title: 'Recorded between your agent and its model' },
   otlp: { label: 'OTLP', title: 'Received as OpenTelemetry spans' },
   tap: { label: 'Tap', title: 'Recorded between an MCP client and its server' },
@@ -27,7 +27,14 @@ export function FindingCounts({ trace, worded }: { trace: TraceSummary; worded?:
     .map(({ count, noun, tone, icon: Icon }) => (
       <span key={noun} className="finding-count" data-tone={tone} title={plural(count, noun)}>
         <Icon aria-hidden />
-        {worded ? plural(count, noun) : count}
+        {worded ? (
+          plural(count, noun)
+        ) : (
+          <>
+            <span aria-hidden>{count}</span>
+            <span className="visually-hidden">{plural(count, noun)}</span>
+          </>
+        )}
       </span>
     ));
 }

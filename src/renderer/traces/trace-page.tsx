@@ -18,7 +18,7 @@ import { selectStep, useView } from '../state/view.ts';
 import { TimelinePane } from '../timeline/timeline-pane.tsx';
 import { TokensPane } from '../tokens/tokens-pane.tsx';
 import { Boundary } from '../ui/boundary.tsx';
-import { EmptyState, LoadFailed, Loading } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { Split } from '../ui/split.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { showView } from './last-view.ts';
@@ -119,13 +119,13 @@ function LoadedTrace({ trace }: { trace: TraceSummary }) {
   const { data: steps, error } = useSteps(trace);
   const asked = steps && openPause(steps) ? 'Paused:' : 'Approve?';
   useDocumentTitle(trace.status === 'paused' ? `${asked} ${trace.title}` : trace.title);
-  if (!steps) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (!steps) return <Pending error={error} />;
   return <Workspace trace={trace} steps={steps} />;
 }
 
 export function TracePage({ id }: { id: string }) {
   const { data: trace, error } = useTrace(id);
-  if (trace === undefined) return error ? <LoadFailed error={error} /> : <Loading />;
+  if (trace === undefined) return <Pending error={error} />;
   if (trace === null) {
     return (
       <EmptyState icon={SearchX} title="There is no such trace">

@@ -36,16 +36,15 @@ function Snippet({ before, match, after }: SearchMatch) {
 }
 
 function Details({ trace }: { trace: TraceListing }) {
-  const isCrowded = trace.source !== 'run' && trace.errors > 0 && trace.warnings > 0;
   return (
     <>
       <span title={fullTime(trace)}>{shortTime(trace)}</span>
-      {trace.format && !isCrowded && (
-        <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>
-      )}
+      <span className="trace-format">
+        {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
+      </span>
       {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
       {trace.note !== undefined && <StickyNote aria-label="Has a note" />}
-      <span className="spacer" />
+
       <FindingCounts trace={trace} />
       <SourceBadge trace={trace} />
     </>

@@ -2,8 +2,8 @@ import { AgentSelect } from '../agents/agent-select.tsx';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { TextBlock } from '../content/text-block.tsx';
 import { AgentReach } from '../edits/agent-reach.tsx';
-import { Facts } from '../inspector/panel.tsx';
 import { Button } from '../ui/button.tsx';
+import { Facts } from '../ui/facts.tsx';
 import { withBaselineModel } from './draft.ts';
 import type { DraftProps } from './use-draft.ts';
 

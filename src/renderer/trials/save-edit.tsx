@@ -64,7 +64,8 @@ export function SaveEdit({ plan, baseline, arm, note, isProven }: SaveEditProps)
       <Button onClick={() => setReviewing(false)}>Cancel</Button>
       <Button
         variant="primary"
-        disabled={!target || isSaved || save.isPending}
+        disabled={!target || isSaved}
+        busy={save.isPending}
         onClick={() => target && save.mutate(target)}
       >
         Save
@@ -82,7 +83,7 @@ export function SaveEdit({ plan, baseline, arm, note, isProven }: SaveEditProps)
         <Button
           variant={isProven && target ? 'primary' : 'default'}
           icon={Save}
-          disabled={save.isPending}
+          busy={save.isPending}
           onClick={() => (isAsTried ? save.mutate(target) : setReviewing(true))}
         >
           {isAsTried ? `Save to ${clip(target.name, 28)}` : 'Save to an agent…'}

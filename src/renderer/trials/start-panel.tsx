@@ -131,7 +131,7 @@ export function StartPanel(props: StartPanelProps) {
             </Badge>
           </button>
         )}
-        <Button type="submit" variant="primary" icon={Play} disabled={start.isPending}>
+        <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
           Start the trial
         </Button>
       </footer>

@@ -11,6 +11,7 @@ import { navigate } from '../state/view.ts';
 import { KeepAsTestButton } from '../suites/keep-as-test.tsx';
 import { fullTime } from '../traces/when.ts';
 import { Button, IconButton } from '../ui/button.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { ownTemperature } from './draft.ts';
 import { openTrial } from './open-trial.ts';
 
@@ -68,24 +69,20 @@ export function TrialHeader({ trial: { experiment, plan } }: { trial: LiveExperi
   );
 
   return (
-    <header className="trial-header row">
-      <div className="spacer">
-        <h1 className="truncate" title={`${title}\n${fullTime({ startedAt, addedAt: startedAt })}`}>
-          {title}
-        </h1>
-        <p className="muted">{sharedFacts(plan).join(' · ')}</p>
-      </div>
-      <div className="row">
-        {traceId && step && <TraceActions plan={plan} traceId={traceId} step={step} />}
-        {status !== 'running' && (
-          <IconButton
-            icon={Trash2}
-            label="Delete the trial"
-            disabled={remove.isPending}
-            onClick={() => remove.mutate()}
-          />
-        )}
-      </div>
-    </header>
+    <PageHeader
+      title={title}
+      hint={`${title}\n${fullTime({ startedAt, addedAt: startedAt })}`}
+      details={sharedFacts(plan).join(' · ')}
+    >
+      {traceId && step && <TraceActions plan={plan} traceId={traceId} step={step} />}
+      {status !== 'running' && (
+        <IconButton
+          icon={Trash2}
+          label="Delete the trial"
+          disabled={remove.isPending}
+          onClick={() => remove.mutate()}
+        />
+      )}
+    </PageHeader>
   );
 }

@@ -4,10 +4,9 @@ import { plural } from '../../shared/text.ts';
 import { Paged } from '../content/fold.tsx';
 import { useExperimentList } from '../experiments/use-experiment.ts';
 import { VerdictBadge } from '../experiments/verdict-badge.tsx';
-import { Pending } from '../inspector/panel.tsx';
 import { navigate, useView } from '../state/view.ts';
 import { fullTime, shortTime } from '../traces/when.ts';
-import { EmptyState } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { SidebarRow } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
 

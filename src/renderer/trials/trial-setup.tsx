@@ -7,12 +7,12 @@ import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
 import { call } from '../data/client.ts';
 import { useSteps, useTrace } from '../data/trace-queries.ts';
-import { Pending } from '../inspector/panel.tsx';
 import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { navigate } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { Callout } from '../ui/display.tsx';
+import { Callout, Pending } from '../ui/display.tsx';
 import { Select } from '../ui/fields.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { ArmsEditor } from './arms-editor.tsx';
 import { Consent } from './consent.tsx';
 import { planOf, problemsOf } from './draft-plan.ts';
@@ -64,16 +64,15 @@ function Setup({ frozen, onLend }: { frozen: FrozenCall; onLend: (agentPath: str
   }
   return (
     <div className="trial">
-      <header className="trial-header row">
-        <div className="spacer">
-          <h1>Try an edit</h1>
-          <p className="muted">Ask one decision again, many times, without and with your change.</p>
-        </div>
+      <PageHeader
+        title="Try an edit"
+        details="Ask one decision again, many times, without and with your change."
+      >
         {trace && <CallSelect trace={trace} step={step} />}
         <Button icon={ListTree} onClick={() => navigate({ trace: traceId, step })}>
           Open the trace
         </Button>
-      </header>
+      </PageHeader>
       <div className="trial-setup">
         <div className="trial-column">
           {(frozen.needsConsent || props.draft.model) && <Consent {...props} />}

@@ -117,7 +117,7 @@ export function TrialsHome() {
             <Button
               variant="primary"
               icon={Umbrella}
-              disabled={example.isPending}
+              busy={example.isPending}
               onClick={() => example.mutate(exampleAgent.path, { onSuccess: openTrial })}
             >
               {example.isPending ? 'Recording the run…' : "Fix the example's wrong choice"}

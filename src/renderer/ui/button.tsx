@@ -1,4 +1,4 @@
-import { Check, Copy, type LucideIcon } from 'lucide-react';
+import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
 import { useEffect, useState, type ComponentProps, type MouseEvent } from 'react';
 import { showError } from './toast.tsx';
@@ -9,6 +9,8 @@ const COPIED_FOR_MS = 1200;
 interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
   variant?: 'default' | 'primary' | 'quiet' | 'danger';
   icon?: LucideIcon;
+  /** Its work is under way. Unlike a disabled button, it keeps the focus. */
+  busy?: boolean | undefined;
 }
 
 /**
@@ -18,23 +20,32 @@ interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
 export function Button({
   variant = 'default',
   icon: Icon,
+  busy = false,
   children,
   onClick,
   ...rest
 }: ButtonProps) {
   function click(event: MouseEvent<HTMLButtonElement>) {
-    if (event.detail > 1 && (variant === 'primary' || variant === 'danger')) event.preventDefault();
+    const isRepeat = event.detail > 1 && (variant === 'primary' || variant === 'danger');
+    if (busy || isRepeat) event.preventDefault();
     else onClick?.(event);
   }
   return (
-    <button type="button" {...rest} className="button" data-variant={variant} onClick={click}>
-      {Icon && <Icon aria-hidden />}
+    <button
+      type="button"
+      aria-disabled={busy || undefined}
+      {...rest}
+      className="button"
+      data-variant={variant}
+      onClick={click}
+    >
+      {Icon && (busy ? <LoaderCircle className="spinning" aria-hidden /> : <Icon aria-hidden />)}
       {children}
     </button>
   );
 }
 
-interface IconButtonProps extends Omit<ButtonProps, 'children'> {
+interface IconButtonProps extends Omit<ButtonProps, 'children' | 'busy'> {
   icon: LucideIcon;
   label: string;
   shortcut?: string;

@@ -1,5 +1,5 @@
 import { Dialog as RadixDialog } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import './dialog.css';
 
 interface DialogProps {
@@ -20,6 +20,13 @@ export function Dialog({
   onClose,
   children,
 }: DialogProps) {
+  const [opener] = useState(document.activeElement);
+  // Radix gives the focus back only to a trigger of its own.
+  function returnFocus(event: Event) {
+    event.preventDefault();
+    const isAdrift = document.activeElement === document.body;
+    if (isAdrift && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+  }
   return (
     <RadixDialog.Root open onOpenChange={onClose}>
       <RadixDialog.Portal>
@@ -27,6 +34,7 @@ export function Dialog({
           <RadixDialog.Content
             className="dialog"
             data-size={size}
+            onCloseAutoFocus={returnFocus}
             onInteractOutside={(event) => event.preventDefault()}
           >
             <header>

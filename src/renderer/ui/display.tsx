@@ -113,3 +113,8 @@ export function LoadFailed({ error }: { error: unknown }) {
     </EmptyState>
   );
 }
+
+/** Stands in for what has not loaded: a spinner, or why it never will. */
+export function Pending({ error }: { error: Error | null }) {
+  return error ? <LoadFailed error={error} /> : <Loading />;
+}

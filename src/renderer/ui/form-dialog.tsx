@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { useId, type ReactNode, type SubmitEvent } from 'react';
-import { Button } from '../ui/button.tsx';
-import { Dialog } from '../ui/dialog.tsx';
-import { FieldError } from '../ui/fields.tsx';
+import { Button } from './button.tsx';
+import { Dialog } from './dialog.tsx';
+import { FieldError } from './fields.tsx';
 
 interface FormDialogProps {
   title: string;
@@ -30,14 +30,14 @@ export function FormDialog({ verb, disabled, onSubmit, children, ...dialog }: Fo
   const footer = (
     <>
       <Button onClick={dialog.onClose}>Cancel</Button>
-      <Button type="submit" form={formId} variant="primary" disabled={!isReady}>
+      <Button type="submit" form={formId} variant="primary" disabled={disabled} busy={isPending}>
         {verb}
       </Button>
     </>
   );
   return (
     <Dialog {...dialog} footer={footer}>
-      <form id={formId} className="suite-form stack" onSubmit={submit}>
+      <form id={formId} className="dialog-form stack" onSubmit={submit}>
         {children}
         {error && <FieldError>{error.message}</FieldError>}
       </form>
