@@ -32,17 +32,19 @@ export interface Target {
 export async function findToolRow([query, clicked]: [StepQuery, string[]]): Promise<Target> {
   function firstVisible(): Target | undefined {
     const shown = Array.from(document.querySelectorAll(query.details), (pane) => pane.textContent);
+    let hidden: Element | undefined;
     for (const label of document.querySelectorAll(query.stepNames)) {
       const name = /(tool|step)_\d+/.exec(label.textContent)?.[0] ?? '';
       const results = query.results[name];
       if (!results || clicked.includes(name)) continue;
       if (results.some((result) => shown.some((text) => text.includes(result)))) continue;
-      if (clicked.length > 0) label.scrollIntoView({ block: 'center' });
       const { left, top, width, height } = label.getBoundingClientRect();
       const [x, y] = [left + Math.min(width / 2, 20), top + height / 2];
-      if (!label.contains(document.elementFromPoint(x, y))) continue;
-      return { x, y, name };
+      if (label.contains(document.elementFromPoint(x, y))) return { x, y, name };
+      hidden ??= label;
     }
+    // Every row in view has been clicked.
+    if (clicked.length > 0) hidden?.scrollIntoView({ block: 'center' });
     return undefined;
   }
   for (let before: Target | undefined; ; await new Promise(requestAnimationFrame)) {
