@@ -69,7 +69,7 @@ export function AgentsPage() {
         <p>An agent is a model, a prompt and the MCP servers whose tools it may call.</p>
         <div className="agent-empty-actions row">
           <Button variant="primary" icon={Plus} onClick={() => startNewAgent()}>
-            Set up an agent
+            New agent
           </Button>
         </div>
       </EmptyState>

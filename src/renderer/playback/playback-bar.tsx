@@ -6,6 +6,7 @@ import { useView } from '../state/view.ts';
 import type { TimeScale } from '../timeline/time-scale.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { usePlayback, type Player } from './use-player.ts';
+import '../ui/menu.css';
 import './playback-bar.css';
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
@@ -29,13 +30,13 @@ function SpeedMenu() {
         </Button>
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="speed-menu numeric" side="top" sideOffset={4}>
+        <DropdownMenu.Content className="menu speed-menu numeric" side="top" sideOffset={4}>
           <DropdownMenu.RadioGroup
             value={String(speed)}
             onValueChange={(value) => usePlayback.setState({ speed: Number(value) })}
           >
             {SPEEDS.map((choice) => (
-              <DropdownMenu.RadioItem key={choice} value={String(choice)} className="row">
+              <DropdownMenu.RadioItem key={choice} value={String(choice)} className="menu-item row">
                 <span className="spacer">{choice}×</span>
                 <DropdownMenu.ItemIndicator asChild>
                   <Check aria-hidden />

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'react';
 import { useExperimentList } from '../experiments/use-experiment.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/button.tsx';
-import { EmptyState, LoadFailed, Loading, Pending } from '../ui/display.tsx';
+import { EmptyState, Pending } from '../ui/display.tsx';
 import { NewSuiteDialog } from './new-suite.tsx';
 import { SuiteMenu } from './suite-menu.tsx';
 import { useSuite, useSuites } from './suite-queries.ts';
@@ -20,7 +20,7 @@ function NoSuites() {
       </p>
       <div className="agent-empty-actions row">
         <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-          Create a suite
+          New suite
         </Button>
       </div>
       {isCreating && <NewSuiteDialog onClose={() => setCreating(false)} />}
@@ -38,7 +38,7 @@ function SuiteAt({ path }: { path: string }) {
   );
   // A file that breaks while it is open must not take an open dialog's typing with it.
   if (open && runs.data) return <SuiteView open={open} runs={runs.data} problem={error} />;
-  if (!error) return runs.error ? <LoadFailed error={runs.error} /> : <Loading />;
+  if (!error) return <Pending error={runs.error} />;
   return (
     <EmptyState icon={CircleAlert} title="This suite cannot be read">
       <p>{error.message}</p>

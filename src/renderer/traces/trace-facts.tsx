@@ -12,7 +12,7 @@ export function TraceFacts({ trace }: { trace: TraceSummary }) {
   const { label, tone } = STATUSES[trace.status];
   return (
     <ul className="trace-facts" aria-label="Summary">
-      <li className="trace-status" data-tone={tone} title={fullTime(trace)}>
+      <li className="trace-status" aria-live="polite" data-tone={tone} title={fullTime(trace)}>
         <StatusIcon status={trace.status} />
         {label}
       </li>
