@@ -13,7 +13,7 @@ import { stepSchema } from '../trace/step.ts';
 import { traceListingSchema, traceSummarySchema } from '../trace/summary.ts';
 import { toolDefinitionSchema } from '../trace/tool.ts';
 import { call, id, nothing, path } from './call.ts';
-import { CATALOGUE_CALLS } from './catalogue-calls.ts';
+import { CATALOGUE_CALLS, MAX_NOTE_LENGTH } from './catalogue-calls.ts';
 import { COMPARE_CALLS, PRICE_CALLS } from './compare-calls.ts';
 import { DEBUG_CALLS } from './debug-calls.ts';
 import { EXPERIMENT_CALLS } from './experiment-calls.ts';
@@ -131,7 +131,7 @@ export const CALLS = {
       path,
       tool: z.string(),
       edit: toolEditSchema.nullable(),
-      note: z.string().max(2000).optional(),
+      note: z.string().max(MAX_NOTE_LENGTH).optional(),
     }),
     agentEntrySchema,
   ),

@@ -1,5 +1,6 @@
 import { listOf, propertiesOf } from '../catalogue/schema-shapes.ts';
-import { isJsonObject, stringOf, type JsonObject } from '../json.ts';
+import { stringOf, type JsonObject } from '../json.ts';
+import { objectOr } from '../wire/values.ts';
 
 export interface FormOption {
   value: unknown;
@@ -18,8 +19,7 @@ export interface FormField {
 }
 
 const textOrNothing = (value: unknown) => (typeof value === 'string' ? value : undefined);
-const objectOrEmpty = (value: unknown) => (isJsonObject(value) ? value : {});
-const variantsOf = (schema: JsonObject) => listOf(schema.oneOf ?? schema.anyOf).map(objectOrEmpty);
+const variantsOf = (schema: JsonObject) => listOf(schema.oneOf ?? schema.anyOf).map(objectOr);
 
 function optionsOf(schema: JsonObject): FormOption[] {
   const option = (value: unknown, title: unknown) => ({
@@ -43,7 +43,7 @@ function withoutNull(schema: JsonObject): JsonObject {
 
 function shapeOf(schema: JsonObject): Pick<FormField, 'kind' | 'options'> {
   const type = [schema.type].flat().find((name) => name !== 'null');
-  const options = optionsOf(type === 'array' ? objectOrEmpty(schema.items) : schema);
+  const options = optionsOf(type === 'array' ? objectOr(schema.items) : schema);
   if (options.length > 0) return { kind: type === 'array' ? 'many' : 'one', options };
   if (type === 'string') return { kind: 'text', options };
   if (type === 'number' || type === 'integer') return { kind: 'number', options };
@@ -53,7 +53,7 @@ function shapeOf(schema: JsonObject): Pick<FormField, 'kind' | 'options'> {
 /** The fields of an elicitation's form, in the server's order. */
 export function formFields(form: JsonObject): FormField[] {
   return [...propertiesOf(form)].map(([name, property]) => {
-    const schema = withoutNull(objectOrEmpty(property));
+    const schema = withoutNull(objectOr(property));
     return {
       name,
       label: textOrNothing(schema.title) || name,

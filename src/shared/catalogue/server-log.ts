@@ -1,5 +1,7 @@
-import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
+import { jsonOrNothing, type JsonObject } from '../json.ts';
+import { onceEach } from '../once-each.ts';
 import type { EventDraft } from '../trace/event.ts';
+import { objectOr } from '../wire/values.ts';
 import type { LogEntry } from './server-details.ts';
 
 export function logFieldsOf(
@@ -23,20 +25,12 @@ export interface Exchange {
   outcome: 'ok' | 'error' | 'input' | 'cancelled' | 'unanswered' | 'notification';
 }
 
-const objectOrEmpty = (value: unknown) => (isJsonObject(value) ? value : {});
-
-const parsed = new WeakMap<LogEntry, JsonObject[]>();
-
 /** Kept, since a live log is paired anew whenever it grows. */
-function messagesOf(entry: LogEntry): JsonObject[] {
-  const messages = parsed.get(entry) ?? [jsonOrNothing(entry.text)].flat().map(objectOrEmpty);
-  parsed.set(entry, messages);
-  return messages;
-}
+const messagesOf = onceEach(({ text }: LogEntry) => [jsonOrNothing(text)].flat().map(objectOr));
 
 function outcomeOf({ result, error }: JsonObject): Exchange['outcome'] {
-  if (result === undefined || error || objectOrEmpty(result).isError === true) return 'error';
-  return objectOrEmpty(result).resultType === 'input_required' ? 'input' : 'ok';
+  if (result === undefined || error || objectOr(result).isError === true) return 'error';
+  return objectOr(result).resultType === 'input_required' ? 'input' : 'ok';
 }
 
 function exchangeOf(first: LogEntry, message: JsonObject): Exchange {
@@ -45,7 +39,7 @@ function exchangeOf(first: LogEntry, message: JsonObject): Exchange {
     const method = id === null ? 'not JSON-RPC' : 'reply to no request';
     return { first, reply: null, method, id, subject: '', outcome: outcomeOf(message) };
   }
-  const params = objectOrEmpty(message.params);
+  const params = objectOr(message.params);
   const subject = [params.name, params.uri, params.message, params.data].find(
     (value) => typeof value === 'string',
   );
@@ -74,7 +68,7 @@ export function pairFrames(entries: readonly LogEntry[]): Exchange[] {
       if (exchange.outcome === 'unanswered') own.set(id, exchange);
       const cancelled =
         message.method === 'notifications/cancelled' &&
-        own.get(JSON.stringify(objectOrEmpty(message.params).requestId));
+        own.get(JSON.stringify(objectOr(message.params).requestId));
       if (cancelled) cancelled.outcome = 'cancelled';
     }
   }

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import { plural } from '../text.ts';
 import { both, SIDES, type Both, type Found, type Place, type Side } from './comparison.ts';
 import { argumentsOf, contentText, structuredOf, USE_KEYS } from './move-keys.ts';
@@ -38,13 +39,7 @@ function pairUses(uses: Both<readonly Use[]>) {
   );
   const partners = new Map<Use, Use>();
   for (const keyOf of USE_KEYS) {
-    const waiting = new Map<string, Use[]>();
-    for (const use of left.after) {
-      const key = keyOf(use);
-      const queue = waiting.get(key) ?? [];
-      queue.push(use);
-      waiting.set(key, queue);
-    }
+    const waiting = groupBy(left.after, keyOf);
     for (const use of left.before) {
       const partner = waiting.get(keyOf(use))?.shift();
       if (partner) partners.set(use, partner);

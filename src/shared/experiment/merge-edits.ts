@@ -1,4 +1,5 @@
 import type { Edits } from '../agent/agent.ts';
+import { qualifiedName } from '../agent/offer-tools.ts';
 import type { ServerTool } from '../trace/tool.ts';
 
 /**
@@ -10,7 +11,7 @@ export function mergeEdits(base: Edits, added: Edits, tools: readonly ServerTool
   for (const [name, edit] of Object.entries(added)) {
     const exactKeys = tools
       .filter(({ definition }) => definition.name === name)
-      .map(({ server }) => `${server}__${name}`)
+      .map(qualifiedName)
       .filter((key) => Object.hasOwn(base, key) && !Object.hasOwn(added, key));
     for (const key of [name, ...exactKeys]) {
       const earlier = merged.get(key);

@@ -1,5 +1,5 @@
 import type { Edits } from '../agent/agent.ts';
-import { offerTools } from '../agent/offer-tools.ts';
+import { offerTools, qualifiedName } from '../agent/offer-tools.ts';
 import { FORMATS } from '../formats/registry.ts';
 import type { OfferedTool, ServerTool } from '../trace/tool.ts';
 
@@ -7,11 +7,12 @@ export const NO_CALL = '(none)';
 export const UNPARSED = '(unparsed)';
 
 /** What results call a tool, whatever an edit or a format renames it to. */
-export function keyOf({ server, definition }: ServerTool, tools: readonly ServerTool[]): string {
+export function keyOf(tool: ServerTool, tools: readonly ServerTool[]): string {
+  const { server, definition } = tool;
   const isShared = tools.some(
     (other) => other.server !== server && other.definition.name === definition.name,
   );
-  return isShared ? `${server}__${definition.name}` : definition.name;
+  return isShared ? qualifiedName(tool) : definition.name;
 }
 
 export function keyOfOffered({ name, origin }: OfferedTool, tools: readonly ServerTool[]): string {
@@ -24,9 +25,7 @@ export function findToolKey(
   tools: readonly ServerTool[],
   editSets: readonly Edits[],
 ): string | undefined {
-  const own = tools.find(
-    (tool) => keyOf(tool, tools) === name || `${tool.server}__${tool.definition.name}` === name,
-  );
+  const own = tools.find((tool) => keyOf(tool, tools) === name || qualifiedName(tool) === name);
   if (own) return keyOf(own, tools);
   const shown = editSets
     .flatMap((edits) => [FORMATS.tools, FORMATS.react].flatMap((f) => offerTools(tools, edits, f)))

@@ -1,4 +1,5 @@
 import { AGENT_DEFAULTS } from '../agent/agent.ts';
+import { onceEach } from '../once-each.ts';
 import type { EventOf } from '../trace/event.ts';
 import type { OfferedTool } from '../trace/tool.ts';
 import { fingerprint } from './fingerprint.ts';
@@ -39,15 +40,9 @@ export function happened(watch: Watch, news: Partial<Since>): void {
   since.set(watch, { ...since.get(watch), ...news });
 }
 
-const toolsPrints = new WeakMap<readonly OfferedTool[], string>();
-
-export function toolsPrint(tools: readonly OfferedTool[]): string {
-  const print =
-    toolsPrints.get(tools) ??
-    fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters]));
-  toolsPrints.set(tools, print);
-  return print;
-}
+export const toolsPrint = onceEach((tools: readonly OfferedTool[]) =>
+  fingerprint(tools.map((tool) => [tool.name, tool.description, tool.parameters])),
+);
 
 /** Empty when the model was offered none, or the source did not record them. */
 export function offeredNames(watch: Watch, modelStep: string | null): string[] {

@@ -1,6 +1,6 @@
 import { kind, type Rule } from './rule.ts';
 
-const CHECK_SERVER =
+export const CHECK_SERVER =
   "The fault is in the MCP server. Its log and frames are in the step's traffic.";
 
 /** What the loop, the MCP client, the proxy and the importers note in their events. */

@@ -7,6 +7,7 @@ import { quote } from './evidence.ts';
 import { callFailures } from './failed-calls.ts';
 import { heavyResult, trackWeights } from './heavy-results.ts';
 import { findImitation } from './markers.ts';
+import { CHECK_SERVER } from './note-kinds.ts';
 import { repeatedCall } from './repeats.ts';
 import { kind, type Rule } from './rule.ts';
 import { slot, type Detector, type Watch } from './watch.ts';
@@ -80,9 +81,6 @@ const detectResults: Detector = (event, watch) => {
     ...repeatedCall(call, event, watch),
   );
 };
-
-const CHECK_SERVER =
-  "The fault is in the MCP server. Its log and frames are in the step's traffic.";
 
 export const faultyResults: Rule = {
   detect: detectResults,

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts';
 import { plural } from '../text.ts';
 import { WHOLE_LIST, type LintFinding } from './finding.ts';
 import { listOf, visible } from './wording.ts';
@@ -42,11 +43,7 @@ export function summarise(findings: readonly LintFinding[]): LintFinding[] {
 
 /** In order of first appearance, with the whole list's first. */
 export function groupByTool(findings: readonly LintFinding[]): Map<string, LintFinding[]> {
-  const groups = new Map<string, LintFinding[]>([[WHOLE_LIST, []]]);
-  for (const finding of findings) {
-    if (!groups.has(finding.tool)) groups.set(finding.tool, []);
-    groups.get(finding.tool)?.push(finding);
-  }
-  if (groups.get(WHOLE_LIST)?.length === 0) groups.delete(WHOLE_LIST);
-  return groups;
+  const groups = groupBy(findings, ({ tool }) => tool);
+  const ofList = groups.get(WHOLE_LIST);
+  return ofList ? new Map([[WHOLE_LIST, ofList], ...groups]) : groups;
 }

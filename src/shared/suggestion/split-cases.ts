@@ -1,5 +1,6 @@
 import type { Case } from '../experiment/plan.ts';
 import { seededRandom, shuffled } from '../experiment/random.ts';
+import { groupBy } from '../group-by.ts';
 import { plural } from '../text.ts';
 import { promptOf, wordsOf } from './prompts.ts';
 
@@ -13,24 +14,13 @@ export interface Split {
   heldOut: Case[];
 }
 
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Item[][] {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return [...groups.values()];
-}
-
 function byPrompt(cases: readonly Case[]): Case[][] {
-  return groupBy(cases, (each) => wordsOf(promptOf(each)).join(' '));
+  return [...groupBy(cases, (each) => wordsOf(promptOf(each)).join(' ')).values()];
 }
 
 /** Halves the prompts of each expected tool. An odd one out is held out. */
 export function splitCases(cases: readonly Case[], seed: number): Split {
-  const strata = groupBy(byPrompt(cases), ([first]) => first?.expect);
+  const strata = [...groupBy(byPrompt(cases), ([first]) => first?.expect).values()];
   // Alone, a tool's only prompt would always be held out, and the search would see no theft of it.
   const lone = strata.filter(({ length }) => length === 1).flat();
   const searched = new Set(

@@ -1,9 +1,8 @@
+import { toolCallOf } from '../capture/read-reply.ts';
 import { InputError } from '../errors.ts';
 import { newCallId } from '../formats/call-id.ts';
 import type { HistoryEntry } from '../formats/format.ts';
-import { readArguments } from '../formats/values/read-arguments.ts';
-import type { ToolCall } from '../trace/decision.ts';
-import { textOf, type CallPart } from '../trace/message.ts';
+import { textOf } from '../trace/message.ts';
 import type { ServerTool, ToolResult } from '../trace/tool.ts';
 import { readChatMessage } from '../wire/chat/read-chat.ts';
 import { contentOf } from '../wire/content.ts';
@@ -12,11 +11,6 @@ import type { ChatMessage, ChatTool, ChatToolCall } from './chat-form.ts';
 
 type Assistant = Extract<ChatMessage, { role: 'assistant' }>;
 type ToolMessage = Extract<ChatMessage, { role: 'tool' }>;
-
-function toolCallOf({ callId, name, argumentsText }: CallPart): ToolCall {
-  const reading = readArguments(argumentsText);
-  return { callId, name, argumentsText, arguments: reading.ok ? reading.arguments : null };
-}
 
 /** Results may come in any order. Where ids are missing or repeated, their order decides. */
 function resultsFor(calls: readonly ChatToolCall[], answers: ToolMessage[], at: number) {
