@@ -8,7 +8,7 @@ const optionalText = z.string().nullish();
 const named = { name: z.string(), title: optionalText, description: optionalText };
 
 /** What a server said of itself as it connected. */
-export const serverDescriptionSchema = z.object({
+const serverDescriptionSchema = z.object({
   name: z.string(),
   version: z.string(),
   protocolVersion: z.string(),

@@ -83,7 +83,7 @@ const rowSchema = z.object({
   difference: z.enum([...ROW_KINDS, 'none', 'pending']),
 });
 
-export const comparisonSchema = z.object({
+const comparisonSchema = z.object({
   same: z.boolean(),
   changes: z.array(changeSchema),
   /** Differences that do not count against `same`. */

@@ -24,7 +24,7 @@ const historyEntrySchema = z.discriminatedUnion('kind', [
 ]);
 
 /** A context that ends where the model has to decide. */
-export const contextSchema = z.object({
+const contextSchema = z.object({
   history: z.array(historyEntrySchema),
   /** Who wrote the replies in `history`. They are reworded for an arm that differs. */
   writtenBy: z.object({ format: formatIdSchema, model: z.string().nullable() }),
@@ -34,7 +34,7 @@ export const contextSchema = z.object({
   captured: capturedRequestSchema.optional(),
 });
 
-export const caseSchema = contextSchema.extend({
+const caseSchema = contextSchema.extend({
   label: z.string(),
   /** Replaces the arm's system prompt. */
   system: z.string().optional(),
@@ -47,7 +47,7 @@ export const caseSchema = contextSchema.extend({
 });
 
 /** One way to ask. The first arm is the baseline that the others are compared with. */
-export const armSchema = z.object({
+const armSchema = z.object({
   label: z.string(),
   /** As written: variables are filled in only to send. */
   model: modelSettingsSchema,

@@ -5,7 +5,7 @@ import type { Finding } from '../trace/step.ts';
 import { placeOfMatch, quote } from './evidence.ts';
 import { slot, type Watch } from './watch.ts';
 
-export const OVERSIZED_TOKENS = 8000;
+const OVERSIZED_TOKENS = 8000;
 const BYTES_PER_TOKEN = 4;
 const SAMPLE_LENGTH = 50_000;
 const MIN_FRAGMENT_TAGS = 20;

@@ -1,6 +1,6 @@
 import { plural } from '../text.ts';
 
-export const MAX_IMPORT_GIGABYTES = 8;
+const MAX_IMPORT_GIGABYTES = 8;
 export const MAX_IMPORT_BYTES = MAX_IMPORT_GIGABYTES * 2 ** 30;
 
 export interface ImportProgress {

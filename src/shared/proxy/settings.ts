@@ -31,7 +31,7 @@ export const upstreamSchema = z.object({
 });
 
 /** Only descriptions: a new name would have to be taken back out of the reply. */
-export const flightEditSchema = z.object({
+const flightEditSchema = z.object({
   tool: z.string().min(1),
   description: z.string().optional(),
   parameters: z.array(z.tuple([z.string(), z.string()])).default([]),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const divergenceSchema = z.object({
+const divergenceSchema = z.object({
   /** Counts the model calls from 1. */
   call: z.number(),
   step: z.string().nullable(),

@@ -4,8 +4,8 @@ import { groupBy } from '../group-by.ts';
 import { plural } from '../text.ts';
 import { promptOf, wordsOf } from './prompts.ts';
 
-export const MIN_PROMPTS = 8;
-export const MIN_PROMPTS_OF_TOOL = 4;
+const MIN_PROMPTS = 8;
+const MIN_PROMPTS_OF_TOOL = 4;
 
 export interface Split {
   /** The writer sees these, and candidates are picked on them. */

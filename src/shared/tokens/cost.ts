@@ -27,7 +27,7 @@ export const overrideSchema = z.object({
 });
 
 /** A model that a trace called, and where its price came from. */
-export const pricedModelSchema = z.object({
+const pricedModelSchema = z.object({
   model: z.string(),
   /** Null for the stand-in, which never has a price. */
   address: z.string().nullable(),

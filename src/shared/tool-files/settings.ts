@@ -27,7 +27,7 @@ export const toolFileSchema = z.union([
   }),
 ]);
 
-export const fixedToolSchema = z.strictObject({
+const fixedToolSchema = z.strictObject({
   name: z.string().min(1),
   description: z.string().optional(),
   parameters: z.record(z.string(), z.unknown()).optional().describe('A JSON Schema.'),

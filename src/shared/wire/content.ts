@@ -44,7 +44,7 @@ export function contentOf(content: unknown): ContentPart[] {
 }
 
 /** To spread into a message: the blocks that `contentOf` could only name. */
-export function unreadIn(content: unknown): Pick<Message, 'providerFields'> {
+function unreadIn(content: unknown): Pick<Message, 'providerFields'> {
   const unread = blocksOf(content).filter((block) => knownPart(block) === null);
   return unread.length > 0 ? { providerFields: { unread } } : {};
 }
