@@ -56,7 +56,7 @@ export interface ChatHistory {
 }
 
 /** Throws an `InputError` when calls and results do not pair up. */
-export function historyOf(messages: readonly ChatMessage[]): ChatHistory {
+export function readChatHistory(messages: readonly ChatMessage[]): ChatHistory {
   const turns: {
     at: number;
     message: Exclude<ChatMessage, ToolMessage>;

@@ -2,7 +2,7 @@ import { AGENT_DEFAULTS, type Agent, type Edits } from '../agent/agent.ts';
 import { DEFAULT_CONCURRENCY, type Arm, type Case, type Plan } from '../experiment/plan.ts';
 import { findToolKey, NO_CALL } from '../experiment/tool-keys.ts';
 import type { ServerTool } from '../trace/tool.ts';
-import { historyOf, serverToolsOf } from './from-chat.ts';
+import { readChatHistory, serverToolsOf } from './from-chat.ts';
 import { promptOf, SUITE_DEFAULTS, type Suite, type SuiteCase } from './suite.ts';
 
 /** A suite with its agent's tools listed: all that a plan needs. */
@@ -38,7 +38,7 @@ function keyFor(name: string, tools: readonly ServerTool[], edits: Edits): strin
 
 export function caseOf(written: SuiteCase, agentTools: readonly ServerTool[], edits: Edits): Case {
   const { prompt = '', messages = [{ role: 'user', content: prompt }], expect } = written;
-  const { system, history } = historyOf(messages);
+  const { system, history } = readChatHistory(messages);
   const own = written.tools && serverToolsOf(written.tools);
   const tools = own ?? agentTools;
   const called = history.flatMap(({ message }) =>

@@ -5,7 +5,7 @@ import { jsonObjectSchema } from '../json.ts';
 import { textOf } from '../trace/message.ts';
 import { contentOf } from '../wire/content.ts';
 import { chatMessageSchema, chatToolSchema } from './chat-form.ts';
-import { historyOf } from './from-chat.ts';
+import { readChatHistory } from './from-chat.ts';
 
 export const SUITE_DEFAULTS = { samples: 1, minPassRate: 1 } as const;
 export const MAX_SUITE_MEGABYTES = 50;
@@ -37,7 +37,7 @@ export const suiteCaseSchema = z
     const repeated = names.find((name, index) => names.indexOf(name) < index);
     if (repeated !== undefined) refuse(`two are named ${repeated}`, 'tools');
     try {
-      historyOf(messages ?? []);
+      readChatHistory(messages ?? []);
     } catch (error) {
       refuse(messageOf(error), 'messages');
     }
