@@ -1,5 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { explain, type Explained } from '../../shared/findings/explain.ts';
+import { bySeverity } from '../../shared/trace/decision.ts';
 import type { Finding, Step } from '../../shared/trace/step.ts';
 import { Paged } from '../content/fold.tsx';
 import { TextBlock } from '../content/text-block.tsx';
@@ -7,7 +8,7 @@ import type { StepViewProps } from '../inspector/step-view.ts';
 import type { PaneProps } from '../state/pane.ts';
 import { Callout, SEVERITY_TONES } from '../ui/display.tsx';
 import { EvidenceList } from './evidence-list.tsx';
-import { bySeverity, GuessBadge } from './finding-marks.tsx';
+import { GuessBadge } from './finding-marks.tsx';
 import { NextSteps } from './next-steps.tsx';
 import './findings.css';
 

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { kindOf } from '../../shared/findings/registry.ts';
-import { severitySchema, type Severity } from '../../shared/trace/decision.ts';
+import { bySeverity, type Severity } from '../../shared/trace/decision.ts';
 import type { Finding, Step } from '../../shared/trace/step.ts';
 import { Badge, SEVERITY_TONES } from '../ui/display.tsx';
 import './findings.css';
@@ -10,11 +10,6 @@ const SEVERITIES = {
   warning: { icon: TriangleAlert, label: 'Warning' },
   info: { icon: Info, label: 'Note' },
 };
-
-/** The worst first. */
-export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
-  return severitySchema.options.indexOf(a.severity) - severitySchema.options.indexOf(b.severity);
-}
 
 export function SeverityIcon({ severity }: { severity: Severity }) {
   const { icon: Icon, label } = SEVERITIES[severity];

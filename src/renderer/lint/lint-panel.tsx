@@ -2,8 +2,8 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert, type LucideIcon } from '
 import { useMemo } from 'react';
 import { WHOLE_LIST, type LintFinding } from '../../shared/lint/finding.ts';
 import { summarise } from '../../shared/lint/summarise.ts';
-import { countsInWords, SEVERITIES, visible } from '../../shared/lint/wording.ts';
-import type { Severity } from '../../shared/trace/decision.ts';
+import { countsInWords, visible } from '../../shared/lint/wording.ts';
+import { bySeverity, type Severity } from '../../shared/trace/decision.ts';
 import { Paged, TextButton } from '../content/fold.tsx';
 import { Section, SEVERITY_TONES } from '../ui/display.tsx';
 import './lint-panel.css';
@@ -45,13 +45,7 @@ function FindingRow({
 }
 
 export function LintPanel({ findings, onShowTool }: LintPanelProps) {
-  const shown = useMemo(
-    () =>
-      summarise(findings).toSorted(
-        (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity),
-      ),
-    [findings],
-  );
+  const shown = useMemo(() => summarise(findings).toSorted(bySeverity), [findings]);
   const counts = (
     <output className="lint-counts row">
       {shown.length === 0 && <CircleCheck aria-hidden />}

@@ -1,9 +1,10 @@
 import { plural } from '../text.ts';
+import { bySeverity } from '../trace/decision.ts';
 import type { ToolDefinition } from '../trace/tool.ts';
 import { checkTool, type CheckedTool } from './check-tool.ts';
 import { WHOLE_LIST, type LintFinding, type Problem } from './finding.ts';
 import { overlapsAmong } from './overlap.ts';
-import { quoted, SEVERITIES } from './wording.ts';
+import { quoted } from './wording.ts';
 
 const MANY_TOOLS = 40;
 const MAX_OPENAI_TOOLS = 128;
@@ -78,7 +79,7 @@ export function lintChecked(tools: readonly CheckedTool[]): LintFinding[] {
   const ofTools = tools.flatMap((tool) =>
     [...tool.problems, collisions.get(tool), overlaps.get(tool)]
       .filter((problem) => problem !== undefined)
-      .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity))
+      .toSorted(bySeverity)
       .map((problem) => ({ tool: tool.name, ...problem })),
   );
   return [...sizeFindings(tools.length), ...ofTools];

@@ -1,6 +1,6 @@
 import { isJsonObject } from '../json.ts';
 import { plural } from '../text.ts';
-import type { Severity } from '../trace/decision.ts';
+import { severitySchema } from '../trace/decision.ts';
 import type { LintFinding, Path } from './finding.ts';
 
 const MAX_QUOTED_LENGTH = 140;
@@ -8,7 +8,7 @@ const MAX_PLACE_STEPS = 12;
 const MAX_LISTED = 6;
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 
-export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
+export const SEVERITIES = severitySchema.options;
 
 export function codePointOf(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;

@@ -57,3 +57,8 @@ export type Note = z.infer<typeof noteSchema>;
 export type Span = z.infer<typeof spanSchema>;
 export type ToolCall = z.infer<typeof toolCallSchema>;
 export type Decision = z.infer<typeof decisionSchema>;
+
+/** The gravest first. */
+export function bySeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return severitySchema.options.indexOf(a.severity) - severitySchema.options.indexOf(b.severity);
+}
