@@ -1,6 +1,6 @@
 import type { Edits, ToolEdit } from '../../shared/agent/agent.ts';
 import { editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
-import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
+import { editKeyOf, editOf } from '../../shared/agent/offer-tools.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 
 /** All the edits, with this one tool's replaced. A namesake on another server keeps its own. */
@@ -10,9 +10,7 @@ export function withToolEdit(
   tool: ServerTool,
   wanted: ToolEdit,
 ): Edits {
-  const { name } = tool.definition;
-  const isShared = tools.some((other) => other !== tool && other.definition.name === name);
-  const key = isShared || Object.hasOwn(edits, qualifiedName(tool)) ? qualifiedName(tool) : name;
+  const key = editKeyOf(tool, tools, edits);
   const others = Object.fromEntries(Object.entries(edits).filter(([each]) => each !== key));
   const edit = editOver(tool.definition, editOf(tool, others), wanted);
   return isEmptyEdit(edit) ? others : { ...others, [key]: edit };

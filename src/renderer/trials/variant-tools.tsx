@@ -1,7 +1,6 @@
 import { Pencil } from 'lucide-react';
 import { useMemo } from 'react';
-import { applyEdit } from '../../shared/agent/apply-edit.ts';
-import { editOf } from '../../shared/agent/offer-tools.ts';
+import { editOf, neighboursOf } from '../../shared/agent/offer-tools.ts';
 import { findToolKey, keyOf } from '../../shared/experiment/tool-keys.ts';
 import { ToolEditor } from '../edits/tool-editor.tsx';
 import { useView } from '../state/view.ts';
@@ -31,13 +30,7 @@ export function VariantTools(props: VariantProps & { differences: readonly Diffe
   const key =
     [...candidates, recordedChoice].find((each) => each && keys.includes(each)) ?? keys[0];
   const tool = tools[keys.indexOf(key ?? '')];
-  const neighbours = useMemo(
-    () =>
-      tools
-        .filter((other) => other !== tool && !editOf(other, edits).hidden)
-        .map((other) => applyEdit(other.definition, editOf(other, edits))),
-    [tools, tool, edits],
-  );
+  const neighbours = useMemo(() => neighboursOf(tool, tools, edits), [tools, tool, edits]);
   if (!tool || !key) return <p className="absent">The model was offered no tools.</p>;
 
   const matters = (each: string) =>

@@ -1,6 +1,6 @@
 import type { Format } from '../formats/format.ts';
 import { isJsonObject } from '../json.ts';
-import type { OfferedTool, ServerTool } from '../trace/tool.ts';
+import type { OfferedTool, ServerTool, ToolDefinition } from '../trace/tool.ts';
 import type { Edits, ToolEdit } from './agent.ts';
 import { applyEdit } from './apply-edit.ts';
 
@@ -34,6 +34,24 @@ export function editOf(tool: ServerTool, edits: Edits): ToolEdit {
   return { ...under(tool.definition.name), ...under(qualifiedName(tool)) };
 }
 
+/** The key for a tool's own edit: its bare name, unless that is shared or already overruled. */
+export function editKeyOf(tool: ServerTool, tools: readonly ServerTool[], edits: Edits): string {
+  const { name } = tool.definition;
+  const isShared = tools.some((other) => other !== tool && other.definition.name === name);
+  return isShared || Object.hasOwn(edits, qualifiedName(tool)) ? qualifiedName(tool) : name;
+}
+
+/** The tools that are offered beside this one, each with its edit laid over it. */
+export function neighboursOf(
+  tool: ServerTool | undefined,
+  tools: readonly ServerTool[],
+  edits: Edits,
+): ToolDefinition[] {
+  return tools
+    .filter((other) => other !== tool && !editOf(other, edits).hidden)
+    .map((other) => applyEdit(other.definition, editOf(other, edits)));
+}
+
 /** Lays the edits over the servers' tools, and gives each a name that the model can call. */
 export function offerTools(
   tools: readonly ServerTool[],
@@ -56,11 +74,7 @@ export function offerTools(
     const { definition } = tool;
     const { description = '', inputSchema: parameters } = applyEdit(definition, edit);
     const signature = { name: names[index] ?? name, description, parameters };
-    const isShared = tools.some(
-      (other) => other !== tool && other.definition.name === definition.name,
-    );
-    const editKey =
-      isShared || Object.hasOwn(edits, qualifiedName(tool)) ? qualifiedName(tool) : definition.name;
+    const editKey = editKeyOf(tool, tools, edits);
     return { ...signature, sentAs: format.describeTool(signature), origin: { ...tool, editKey } };
   });
 }

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { Edits, FormatId, ModelSettings, ToolEdit } from '../../../shared/agent/agent.ts';
-import { applyEdit, isEmptyEdit, trimEdit } from '../../../shared/agent/apply-edit.ts';
-import { editOf, qualifiedName } from '../../../shared/agent/offer-tools.ts';
+import { isEmptyEdit, trimEdit } from '../../../shared/agent/apply-edit.ts';
+import { editOf, neighboursOf, qualifiedName } from '../../../shared/agent/offer-tools.ts';
 import type { ServerTool } from '../../../shared/trace/tool.ts';
 import { ToolEditor } from '../../edits/tool-editor.tsx';
 import { Select } from '../../ui/fields.tsx';
@@ -29,9 +29,7 @@ export function ToolsEditor({ draft, onChange, tools, format, first, ...props }:
   const tool = tools.find((each) => qualifiedName(each) === chosen) ?? tools[0];
   const shown = useMemo(() => {
     if (!tool) return null;
-    const neighbours = tools
-      .filter((each) => each !== tool && !editOf(each, edits).hidden)
-      .map((each) => applyEdit(each.definition, editOf(each, edits)));
+    const neighbours = neighboursOf(tool, tools, edits);
     return { tool, edit: trimEdit(tool.definition, editOf(tool, edits)), neighbours };
   }, [tool, tools, edits]);
   if (!shown) return <p className="absent">No tool had been listed by this step.</p>;
