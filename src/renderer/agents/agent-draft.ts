@@ -1,6 +1,6 @@
 import {
-  AGENT_DEFAULTS,
   agentSchema,
+  formatOf,
   type Agent,
   type FormatId,
   type ServerSettings,
@@ -22,8 +22,6 @@ export interface AgentDraft {
   /** The tools whose edits are to be removed. */
   reverted: string[];
 }
-
-export const formatOf = (agent: Agent): FormatId => agent.format ?? AGENT_DEFAULTS.format;
 
 export function draftOf(agent: Agent): AgentDraft {
   return {

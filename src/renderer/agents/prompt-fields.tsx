@@ -1,12 +1,12 @@
 import { Undo2 } from 'lucide-react';
-import { formatIdSchema, type FormatId } from '../../shared/agent/agent.ts';
+import { formatIdSchema, formatOf, type FormatId } from '../../shared/agent/agent.ts';
 import { FORMATS } from '../../shared/formats/registry.ts';
 import { TEMPLATE_PLACEHOLDERS, templateProblems } from '../../shared/formats/template.ts';
 import { CodeEditor } from '../editor/editor.tsx';
 import { Button } from '../ui/button.tsx';
 import { Badge, Callout } from '../ui/display.tsx';
 import { Field, RadioCards, TextArea } from '../ui/fields.tsx';
-import { formatOf, type AgentDraft } from './agent-draft.ts';
+import type { AgentDraft } from './agent-draft.ts';
 import { FORMAT_CHOICES, FORMAT_NAMES } from './format-choices.ts';
 import { FormatComparison } from './format-comparison.tsx';
 import { ModelCheck } from './model-check.tsx';

@@ -1,4 +1,4 @@
-import { AGENT_DEFAULTS, type Agent } from '../../shared/agent/agent.ts';
+import { formatOf, type Agent } from '../../shared/agent/agent.ts';
 import { FORMAT_CHOICES } from '../agents/format-choices.ts';
 import { ModelFields } from '../agents/model-fields.tsx';
 import { TextButton } from '../content/fold.tsx';
@@ -25,7 +25,7 @@ interface ForkModelFieldsProps extends PlanProps {
 
 export function ForkModelFields(props: ForkModelFieldsProps) {
   const { agent, plan, showErrors, onChange, onChooseAgent } = props;
-  const ownFormat = agent.format ?? AGENT_DEFAULTS.format;
+  const ownFormat = formatOf(agent);
   return (
     <>
       <p className="field-hint">

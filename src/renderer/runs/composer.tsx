@@ -1,6 +1,6 @@
 import { Bot, Braces, Play, ShieldQuestionMark } from 'lucide-react';
 import type { SubmitEvent } from 'react';
-import { AGENT_DEFAULTS, modelLabel } from '../../shared/agent/agent.ts';
+import { formatOf, modelLabel } from '../../shared/agent/agent.ts';
 import { plural } from '../../shared/text.ts';
 import { isUnsaved, openAgent } from '../agents/agent-actions.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
@@ -59,7 +59,7 @@ export function Composer({ chosen, busy, onRun }: ComposerProps) {
             <Select
               aria-label="Format"
               choices={FORMAT_CHOICES}
-              value={format ?? chosen.agent.format ?? AGENT_DEFAULTS.format}
+              value={format ?? formatOf(chosen.agent)}
               onChange={(picked) => useComposer.setState({ format: picked })}
             />
           </span>

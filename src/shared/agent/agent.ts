@@ -124,3 +124,6 @@ export const BUILTIN_MODEL_LABEL = 'builtin (not a language model)';
 export function modelLabel(model: Pick<ModelSettings, 'api' | 'name'>): string {
   return model.api === 'builtin' ? BUILTIN_MODEL_LABEL : (model.name ?? 'unknown model');
 }
+
+export const formatOf = (agent: Pick<Agent, 'format'>): FormatId =>
+  agent.format ?? AGENT_DEFAULTS.format;

@@ -1,4 +1,4 @@
-import { AGENT_DEFAULTS, modelLabel, type Agent, type Edits } from '../agent/agent.ts';
+import { AGENT_DEFAULTS, formatOf, modelLabel, type Agent, type Edits } from '../agent/agent.ts';
 import { editOver, parameterDescriptions } from '../agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../agent/offer-tools.ts';
 import { canonicalJson } from '../catalogue/canonical-json.ts';
@@ -48,12 +48,11 @@ const jsonOf = (value: object = {}) =>
 
 /** The order of a setting's keys means nothing. That of a schema's reaches the model. */
 const settingOf = (value: object = {}) => jsonOf(JSON.parse(canonicalJson(value)));
-const formatOf = ({ agent }: Run) => agent.format ?? AGENT_DEFAULTS.format;
 
 const SETTINGS: Reader<Run>[] = [
   ['model', 'Model', ({ agent }) => modelLabel(agent.model)],
   ['parameters', 'Model parameters', ({ agent }) => settingOf(agent.model.params)],
-  ['format', 'Format', formatOf],
+  ['format', 'Format', ({ agent }) => formatOf(agent)],
   ['system', 'System prompt', ({ agent }) => agent.system ?? ''],
   ['setup', 'API', ({ agent }) => (agent.model.api === 'builtin' ? 'chat' : agent.model.api)],
   ['setup', 'Address', ({ agent }) => agent.model.baseUrl ?? ''],
@@ -65,7 +64,7 @@ const SETTINGS: Reader<Run>[] = [
 
 export function settingChanges(before: Run, after: Run): TextChange[] {
   // Another format has another template, which its name already says.
-  const sameFormat = formatOf(before) === formatOf(after);
+  const sameFormat = formatOf(before.agent) === formatOf(after.agent);
   const template: Reader<Run> = ['template', 'Prompt template', (run) => run.template ?? ''];
   return textChanges(sameFormat ? [...SETTINGS, template] : SETTINGS, before, after);
 }

@@ -1,4 +1,4 @@
-import { AGENT_DEFAULTS } from '../agent/agent.ts';
+import { formatOf } from '../agent/agent.ts';
 import { onceEach } from '../once-each.ts';
 import type { EventOf } from '../trace/event.ts';
 import type { OfferedTool } from '../trace/tool.ts';
@@ -55,7 +55,7 @@ export function offeredNames(watch: Watch, modelStep: string | null): string[] {
 function noteSettings({ agent, template, cause }: EventOf<'run.started'>, watch: Watch): void {
   const now = {
     print: fingerprint([agent, template]),
-    format: agent.format ?? AGENT_DEFAULTS.format,
+    format: formatOf(agent),
   };
   const was = settings.get(watch) ?? now;
   settings.set(watch, now);

@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { AGENT_DEFAULTS, type FormatId } from '../../../shared/agent/agent.ts';
+import { formatOf, type FormatId } from '../../../shared/agent/agent.ts';
 import { offerTools } from '../../../shared/agent/offer-tools.ts';
 import type { EditableState } from '../../../shared/debug/intervention.ts';
 import { FORMATS } from '../../../shared/formats/registry.ts';
@@ -60,7 +60,7 @@ interface StateEditorProps extends Drafting {
 export function StateEditor(props: StateEditorProps) {
   const { state, subject, canAddMessage, model, autoFocus, ...drafting } = props;
   const { agent, tools } = state;
-  const format = agent.format ?? AGENT_DEFAULTS.format;
+  const format = formatOf(agent);
   const offered = useMemo(
     () => offerTools(tools, agent.edits ?? {}, FORMATS[format]),
     [tools, agent.edits, format],
