@@ -4,6 +4,7 @@ import {
   type ModelSettings,
 } from '../../shared/agent/agent.ts';
 import { MODEL_PRESETS, RESOURCE_PLACEHOLDER } from '../../shared/agent/presets.ts';
+import { VARIABLE_NAME } from '../../shared/api/key-calls.ts';
 
 const BUILTIN = {
   id: 'builtin',
@@ -45,7 +46,7 @@ export function withProvider(model: ModelSettings, id: string): ModelSettings {
 /** Some keys are valid names too, but no name is so long a run of mixed letters and digits. */
 export function isVariableName(text: string): boolean {
   const runs = text.match(/[A-Za-z\d]{24,}/g) ?? [];
-  return /^[A-Za-z_]\w*$/.test(text) && !runs.some((run) => /[a-z]/.test(run) && /\d/.test(run));
+  return VARIABLE_NAME.test(text) && !runs.some((run) => /[a-z]/.test(run) && /\d/.test(run));
 }
 
 /** A name for a pasted key that has none. Each server gets its own. */

@@ -1,3 +1,4 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 
 type Member = Pick<TraceSummary, 'id' | 'fork'>;
@@ -8,11 +9,7 @@ type Member = Pick<TraceSummary, 'id' | 'fork'>;
  */
 export function underParents<Trace extends Member>(traces: readonly Trace[]) {
   const byId = new Map<string | undefined, Trace>(traces.map((trace) => [trace.id, trace]));
-  const forks = new Map<string, Trace[]>();
-  for (const trace of traces) {
-    const parent = trace.fork?.parent;
-    if (parent !== undefined) forks.set(parent, [...(forks.get(parent) ?? []), trace]);
-  }
+  const forks = groupBy(traces, ({ fork }) => fork?.parent);
   const rows = new Map<string, { trace: Trace; depth: number }>();
   for (const trace of traces) {
     if (rows.has(trace.id)) continue;

@@ -1,17 +1,12 @@
 import { useMemo } from 'react';
-import { checkTool, type CheckedTool } from '../../shared/lint/check-tool.ts';
+import { checkTool } from '../../shared/lint/check-tool.ts';
 import type { LintFinding } from '../../shared/lint/finding.ts';
 import { lintChecked } from '../../shared/lint/lint.ts';
+import { onceEach } from '../../shared/once-each.ts';
 import type { ToolDefinition } from '../../shared/trace/tool.ts';
 
 /** A keystroke changes one definition, so the others are not checked again. */
-const checked = new WeakMap<ToolDefinition, CheckedTool>();
-
-function checkOnce(definition: ToolDefinition): CheckedTool {
-  const tool = checked.get(definition) ?? checkTool(definition);
-  checked.set(definition, tool);
-  return tool;
-}
+const checkOnce = onceEach((definition: ToolDefinition) => checkTool(definition));
 
 /** The findings for a tool and those that it is offered with. Keep their identities between renders. */
 export function useLint(

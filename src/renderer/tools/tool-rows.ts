@@ -8,6 +8,7 @@ import {
   effectiveEdit,
   type CoveredText,
 } from '../../shared/catalogue/version-edits.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import type { ToolDefinition } from '../../shared/trace/tool.ts';
 import { formatOn } from '../../shared/wire/tool-forms.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
@@ -65,9 +66,7 @@ export function rowsInScope(rows: readonly ToolRow[], agentPath: string | null):
 export const isOffered = ({ state, edit }: ToolRow): boolean => state.listed && !edit.hidden;
 
 export function groupsOf(rows: readonly ToolRow[]): ToolRow[][] {
-  const groups = new Map<string, ToolRow[]>(rows.map(({ group }) => [group, []]));
-  for (const row of rows) groups.get(row.group)?.push(row);
-  return [...groups.values()];
+  return [...groupBy(rows, ({ group }) => group).values()];
 }
 
 /** The text that stands for each offered tool in a request, by the row's key. */
