@@ -20,7 +20,21 @@ async function seriousFaults(axe: AxeBuilder): Promise<string[]> {
     );
 }
 
-const axeOn = (page: Page) => new AxeBuilder({ page }).options({ resultTypes: ['violations'] });
+async function axeOn(page: Page, selector = 'html'): Promise<AxeBuilder> {
+  // Loading axe costs more than most checks, so a page that has it is given an empty script.
+  const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
+  return new AxeBuilder({ page, axeSource })
+    .options({ resultTypes: ['violations'] })
+    .include(selector);
+}
+
+async function switchTheme(page: Page): Promise<void> {
+  const html = page.locator('html');
+  const colorScheme = (await html.getAttribute('data-theme')) === 'dark' ? 'light' : 'dark';
+  await page.emulateMedia({ colorScheme });
+  await expect(html).toHaveAttribute('data-theme', colorScheme);
+}
+
 const runningAnimations = () =>
   document.getAnimations().filter((each) => each.playState === 'running').length;
 
@@ -29,20 +43,21 @@ for (const [title, walk] of Object.entries(WALKS)) {
     page,
     core,
   }) => {
-    await walk(page, core, async (name) => {
-      const faults = await seriousFaults(axeOn(page));
-      await page.emulateMedia({ colorScheme: 'dark' });
-      await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
-      const inTheDark = await seriousFaults(axeOn(page).withRules('color-contrast'));
-      await page.emulateMedia({ colorScheme: 'light' });
-      await expect(page.locator('html')).toHaveAttribute('data-theme', 'light');
+    await walk(page, core, async (name, changed) => {
+      const faults = await seriousFaults(await axeOn(page, changed));
+      await switchTheme(page);
+      const inOtherTheme = await seriousFaults(
+        (await axeOn(page, changed)).withRules('color-contrast'),
+      );
       const found = {
         faults,
-        inTheDark,
+        inOtherTheme,
         clipped: await page.evaluate(findClipped),
         animations: await page.evaluate(runningAnimations),
       };
-      expect.soft(found, name).toEqual({ faults: [], inTheDark: [], clipped: [], animations: 0 });
+      expect
+        .soft(found, name)
+        .toEqual({ faults: [], inOtherTheme: [], clipped: [], animations: 0 });
     });
   });
 }

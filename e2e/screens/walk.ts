@@ -13,11 +13,13 @@ import type { Core } from '../support/core.ts';
 const UMBRELLA = 'Should I bring an umbrella in Tokyo?';
 const BETTER = edits.get_weather.description;
 
-/** Is called on each screen, once it has loaded. */
-export type Look = (name: string) => Promise<void>;
+/** Is called on each screen, once it has loaded. `changed` selects all that is new on it. */
+export type Look = (name: string, changed?: string) => Promise<void>;
 
 const slug = (text: string) =>
   /^[a-z -]*/.exec(text.toLowerCase())?.[0].trim().replaceAll(' ', '-');
+
+const panelOf = async (tab: Locator) => `[id="${await tab.getAttribute('aria-controls')}"]`;
 
 class Walk {
   readonly page: Page;
@@ -30,9 +32,9 @@ class Walk {
     this.#look = look;
   }
 
-  async look(name: string): Promise<void> {
+  async look(name: string, changed?: string): Promise<void> {
     await expect(this.page.locator('.spinning:visible, [aria-busy=true]')).toHaveCount(0);
-    await this.#look(name);
+    await this.#look(name, changed);
   }
 
   press(name: string | RegExp, within: Locator = this.app.main): Promise<void> {
@@ -42,9 +44,12 @@ class Walk {
   async eachTab(name: string, within: Locator): Promise<void> {
     const tabs = within.getByRole('tablist').first().getByRole('tab');
     await expect(tabs.first()).toBeVisible();
-    for (const tab of await tabs.all()) {
+    for (const [index, tab] of (await tabs.all()).entries()) {
       await tab.click();
-      await this.look(`${name}-${slug(await tab.innerText())}`);
+      await this.look(
+        `${name}-${slug(await tab.innerText())}`,
+        index > 0 ? await panelOf(tab) : undefined,
+      );
     }
     await tabs.first().click();
   }
@@ -53,7 +58,7 @@ class Walk {
   async dialog(name: string): Promise<void> {
     const dialog = this.page.getByRole('dialog');
     await expect(dialog).toBeVisible();
-    await this.look(`dialog-${name}`);
+    await this.look(`dialog-${name}`, '[role=dialog]');
     await dialog.focus();
     await this.page.keyboard.press('Escape');
     await expect(dialog).toBeHidden();
@@ -89,8 +94,9 @@ async function traceScreens(walk: Walk): Promise<void> {
   await graph.node(/^Model call 1/).click();
   await walk.eachTab('model-call', inspector.root);
   for (const view of ['Conversation', 'Findings', 'Tokens']) {
-    await app.main.getByRole('tab', { name: view }).click();
-    await walk.look(`trace-${slug(view)}`);
+    const tab = app.main.getByRole('tab', { name: view });
+    await tab.click();
+    await walk.look(`trace-${slug(view)}`, await panelOf(tab));
   }
   await walk.press('Prices');
   await walk.dialog('prices');
@@ -170,13 +176,13 @@ async function setUpScreens(walk: Walk): Promise<void> {
     'Import a file',
   ]) {
     await walk.press(route, app.sidebar);
-    await walk.look(`connect-${slug(route)}`);
+    await walk.look(`connect-${slug(route)}`, route === 'Model proxy' ? undefined : 'main');
   }
 
   await app.goTo('Traces');
   await walk.press('New run', app.sidebar);
   await walk.press(/the samples/);
-  await walk.press(/^Failed List the files/, app.traces);
+  await walk.press(/^Failed List the files.* 1 error 3 warnings/, app.traces);
   await app.main.getByRole('tab', { name: 'Findings' }).click();
   await walk.look('sample-findings');
 }
