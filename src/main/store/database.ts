@@ -11,6 +11,10 @@ import { BUSY_TIMEOUT_MS, pause, withWriteLock } from './write-lock.ts';
 
 const BUSY_PAUSE_MS = 10;
 const RETRY_PAUSE_MS = 500;
+/** Many compressed blocks are 2 to 3 kB, and would each leave half of a default page empty. */
+const PAGE_BYTES = 2048;
+/** SQLite's default, which it counts in pages. */
+const CHECKPOINT_BYTES = 4000 * 1024;
 /** "LOOP", which tells this file from another program's database. */
 const APPLICATION_ID = 0x4c4f4f50;
 
@@ -277,9 +281,13 @@ export function openDatabase(home: string, migrations = MIGRATIONS): Database {
   try {
     connection = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
     const version = checkedVersion(connection, migrations.length);
-    if (version === 0) connection.pragma('auto_vacuum = INCREMENTAL');
+    if (version === 0) {
+      connection.pragma(`page_size = ${PAGE_BYTES}`);
+      connection.pragma('auto_vacuum = INCREMENTAL');
+    }
     switchToWal(connection);
     connection.pragma('synchronous = NORMAL');
+    connection.pragma(`wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES}`);
     connection.pragma('foreign_keys = ON');
     // On every connection, since an update leaves an old copy as a delete does.
     connection.pragma('secure_delete = ON');
