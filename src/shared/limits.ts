@@ -1,4 +1,4 @@
-// What a reader of files and schemas takes. docs/reliability.md has the whole table.
+// What a reader of files and schemas takes. docs/reference/reliability.md has the whole table.
 
 const MEGABYTE = 1024 * 1024;
 
