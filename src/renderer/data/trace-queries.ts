@@ -21,6 +21,9 @@ export interface Loaded<Data> {
   error: Error | null;
 }
 
+/** A late span makes a trace's events anew, so a cursor holds only within one revision. */
+const contentsKey = (id: string, revision = 0): QueryKey => ['contents', id, revision];
+
 /** Pushes refresh every query whose key starts with `traces`, or with `trace` and that id. */
 export function useTrace(id: string): Loaded<TraceSummary | null> {
   const source = useTraceSource();
@@ -31,7 +34,7 @@ export function useTrace(id: string): Loaded<TraceSummary | null> {
       const known = client.getQueryData<TraceSummary | null>(queryKey);
       const trace = await source.trace({ id });
       if (known && trace && known.revision !== trace.revision) {
-        void client.resetQueries({ queryKey: ['contents', id] });
+        client.removeQueries({ queryKey: contentsKey(id, known.revision) });
       }
       return trace;
     },
@@ -43,6 +46,8 @@ export function useForks(id: string): Loaded<TraceSummary[]> {
   return useQuery({ queryKey: ['traces', 'forks', id], queryFn: () => source.forks({ id }) });
 }
 
+type Revision = Pick<TraceSummary, 'id' | 'revision'>;
+
 interface Growth<Item> {
   key: QueryKey;
   /** The latest `seq` that is known to exist. */
@@ -52,10 +57,13 @@ interface Growth<Item> {
   merge(known: Item[], fresh: Item[]): Item[];
 }
 
-/** A trace only grows, so each load asks for what came after the one before. */
-function useGrowing<Item>({ key, lastSeq, readAfter, seqOf, merge }: Growth<Item>): Loaded<Item[]> {
+/** A revision only grows, so each load asks for what came after the one before. */
+function useGrowing<Item>(
+  { id, revision }: Revision,
+  { key, lastSeq, readAfter, seqOf, merge }: Growth<Item>,
+): Loaded<Item[]> {
   const client = useQueryClient();
-  const queryKey = ['contents', ...key];
+  const queryKey = [...contentsKey(id, revision), ...key];
   const { data, error, isFetching, refetch } = useQuery({
     queryKey,
     structuralSharing: false,
@@ -85,10 +93,11 @@ function useGrowing<Item>({ key, lastSeq, readAfter, seqOf, merge }: Growth<Item
 }
 
 /** Every step in order, kept up to date. A step that did not change keeps its identity. */
-export function useSteps({ id, lastSeq }: TraceSummary): Loaded<Step[]> {
+export function useSteps(trace: TraceSummary): Loaded<Step[]> {
+  const { id, lastSeq } = trace;
   const source = useTraceSource();
-  return useGrowing<Step>({
-    key: [id, 'steps'],
+  return useGrowing<Step>(trace, {
+    key: ['steps'],
     lastSeq,
     readAfter: (afterSeq) => source.steps({ id, afterSeq }),
     seqOf: (step) => step.lastSeq,
@@ -97,14 +106,15 @@ export function useSteps({ id, lastSeq }: TraceSummary): Loaded<Step[]> {
 }
 
 function useEvents<Type extends EventType>(
-  id: string,
+  trace: Revision,
   step: string | undefined,
   lastSeq: number,
   types: readonly Type[],
 ): Loaded<Recorded<EventOf<Type>>[]> {
   const source = useTraceSource();
-  return useGrowing<Recorded<EventOf<Type>>>({
-    key: [id, 'events', step, types],
+  const { id } = trace;
+  return useGrowing<Recorded<EventOf<Type>>>(trace, {
+    key: ['events', step, types],
     lastSeq,
     readAfter: async (afterSeq) =>
       eventsOfType(await source.events({ id, step, types: [...types], afterSeq }), ...types),
@@ -138,8 +148,10 @@ export function useStepEvents<Type extends EventType>(
   { alone = false } = {},
 ): Loaded<Recorded<EventOf<Type>>[]> {
   const isOutline = !alone && types.every((type) => OUTLINE_TYPES.includes(type));
+  // A new revision brings new steps, so this need not follow the summary's every change.
+  const trace = useQueryClient().getQueryData<TraceSummary | null>(['trace', traceId]);
   const { data, error } = useEvents(
-    traceId,
+    trace ?? { id: traceId },
     step.id,
     step.lastSeq,
     isOutline ? OUTLINE_TYPES : types,
@@ -159,5 +171,5 @@ export function useTraceEvents<Type extends EventType>(
   trace: TraceSummary,
   types: readonly Type[],
 ) {
-  return useEvents(trace.id, undefined, trace.lastSeq, types);
+  return useEvents(trace, undefined, trace.lastSeq, types);
 }
