@@ -8,6 +8,10 @@ const SNIPPET_BEFORE = 24;
 const SNIPPET_AFTER = 100;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+const JSON_START = /^\s*[[{][\s[{]*"/;
+const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
+// oxlint-disable-next-line no-control-regex
+const COLOUR = /\u001b\[[\d;]*[mK]/g;
 
 function leavesOf(value: unknown): string[] {
   if (typeof value !== 'object' || value === null) return [String(value)];
@@ -33,6 +37,14 @@ export function searchableTexts(event: TraceEvent): string[] {
     default:
       return [];
   }
+}
+
+/** A text as it reads. JSON's escapes and a terminal's colours would join or hide its words. */
+export function readable(text: string): string {
+  const unescaped = JSON_START.test(text)
+    ? text.replace(JSON_ESCAPE, (escape) => String(JSON.parse(`"${escape}"`)))
+    : text;
+  return unescaped.replace(COLOUR, '');
 }
 
 /** The tokenizer splits at spaces, so scripts that have none are indexed by the character. */

@@ -2,7 +2,7 @@ import { stepIdOf, type Recorded } from '../../shared/trace/event.ts';
 import type { SearchMatch } from '../../shared/trace/summary.ts';
 import { contentByKey, holdContent } from './contents.ts';
 import type { Database } from './database.ts';
-import { ftsPhrase, searchableTexts, snippetOf, spaced } from './search-text.ts';
+import { ftsPhrase, readable, searchableTexts, snippetOf, spaced } from './search-text.ts';
 
 const MAX_WAITING_LENGTH = 4_000_000;
 
@@ -12,7 +12,7 @@ function textIndexer(db: Database) {
   let length = 0;
   function write(): void {
     for (const [key, text] of [...waiting].toSorted(([a], [b]) => a - b)) {
-      db.run('INSERT INTO texts (rowid, text) VALUES (?, ?)', BigInt(key), spaced(text));
+      db.run('INSERT INTO texts (rowid, text) VALUES (?, ?)', BigInt(key), spaced(readable(text)));
     }
     waiting.clear();
     length = 0;
@@ -90,7 +90,7 @@ export function firstMatches(
     for (const { trace, content, step } of rows) {
       matches.set(trace, {
         step,
-        ...snippetOf(String(JSON.parse(contentByKey(db, content))), terms),
+        ...snippetOf(readable(String(JSON.parse(contentByKey(db, content)))), terms),
       });
     }
   }

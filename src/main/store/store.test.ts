@@ -67,6 +67,19 @@ test('steps, totals and the search index can be rebuilt from the events', async 
   );
 });
 
+test.each([
+  ['{"city": "Z\\u00fcrich"}', 'zurich', 'Zürich'],
+  ['[{"city": "\\u5927\\u962a"}]', '大阪', '大阪'],
+  ['{"log": "one\\ntimeout"}', 'timeout', 'timeout'],
+  ['{"path": "C:\\\\temp"}', 'temp', 'temp'],
+  ['[INFO] C:\\temp', 'temp', 'temp'],
+  ['\u001b[1;31mFAILED\u001b[0m', 'failed', 'FAILED'],
+])('search reads through the escapes of %j', async (text, word, match) => {
+  const store = await scratchStore();
+  await record(store, exchange('Well?', text));
+  expect(await search(store, word)).toMatchObject([{ match: { match } }]);
+});
+
 test('a batch with a bad event is not stored in part', async () => {
   const store = await scratchStore();
   const id = await record(store, []);
