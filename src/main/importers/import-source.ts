@@ -114,7 +114,7 @@ export function importSource(
     };
     if ('events' in trace) return alone(() => saver.saveFile(trace, tell));
     const { id, length } = identify(trace.content ?? content);
-    if (saver.has(id)) return alone(() => ({ id, isNew: false }));
+    if (saver.hasWhole(id, tell)) return alone(() => ({ id, isNew: false }));
     const { events, title = basename(source.name) } = eventsOf(trace, format);
     if (events.length === 0) return;
     const heading = { id, title: clip(title, TITLE_LENGTH) };

@@ -3,6 +3,9 @@ import type { TraceEvent } from '../../shared/trace/event.ts';
 import { textMessage } from '../../shared/trace/message.ts';
 import { exchange, timed } from '../../shared/trace/testing/events.ts';
 import { openDatabase } from '../store/database.ts';
+import { Owners } from '../store/owners.ts';
+import { insertTrace } from '../store/traces.ts';
+import { appendEvents } from '../store/event-log.ts';
 import { pause } from '../store/write-lock.ts';
 import { SLICE_MS } from '../store/slices.ts';
 import { SmallTraces } from './small-traces.ts';
@@ -82,4 +85,23 @@ test('a small trace that the store refuses is named by its line, and those besid
   expect({ saved, refused }).toEqual({ saved: ['a', 'c'], refused: [2] });
   expect(store.list({ limit: 9, offset: 0 }).map(({ id }) => id)).toEqual(['c', 'a']);
   expect(store.events('a')).toMatchObject(EVENTS);
+});
+
+test.each(['ends', 'dies'])('waits for another import of the same trace, which %s', (fate) => {
+  const { home, saver, store } = openImports();
+  const [db, other] = [openDatabase(home), new Owners(home)];
+  const heading = { id: 'both', title: 'Both' };
+  const events = timed(exchange('One?', 'Yes.'));
+  db.write(() => {
+    insertTrace(db, { ...heading, source: 'import', agentPath: null, rerunOf: null }, other.self());
+    appendEvents(db, 'both', events.slice(0, 2));
+  });
+  const saved = saver.save(heading, events, () => {
+    if (fate === 'dies') other.close();
+    else db.write(() => appendEvents(db, 'both', events.slice(2)));
+  });
+  expect(saved).toEqual({ id: 'both', isNew: fate === 'dies' });
+  expect(store.events('both')).toMatchObject(events);
+  other.close();
+  db.close();
 });

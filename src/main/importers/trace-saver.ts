@@ -13,6 +13,11 @@ import {
   type TraceRow,
 } from '../store/traces.ts';
 import { idForDraft, insertDraft, settleDraft } from '../store/transfer.ts';
+import { pause } from '../store/write-lock.ts';
+
+const LOOK_AGAIN_MS = 50;
+/** An import that has written nothing for this long, such as a suspended one, is not waited for. */
+const PATIENCE_MS = 30_000;
 
 export interface Saved {
   id: string;
@@ -43,6 +48,21 @@ export class TraceSaver {
     if (trace.source !== 'import') return true;
     if (trace.owner !== null) return this.#owners.isAlive(trace.owner);
     return totalsOf(trace).status !== 'interrupted';
+  }
+
+  /** As `has`, but it waits for another import that is writing the trace, and that may yet fail. */
+  hasWhole(id: string, onWait: () => void): boolean {
+    let [totals, grewAt] = ['', 0];
+    while (this.has(id)) {
+      const trace = findTrace(this.#db, id);
+      if (!trace) return false;
+      if (trace.source !== 'import' || trace.owner === null) return true;
+      if (trace.totals !== totals) [totals, grewAt] = [trace.totals, performance.now()];
+      if (performance.now() - grewAt > PATIENCE_MS) return true;
+      onWait();
+      pause(LOOK_AGAIN_MS);
+    }
+    return false;
   }
 
   #remove(id: string): void {
@@ -93,7 +113,10 @@ export class TraceSaver {
       if (!slices.isDone) setOwner(this.#db, trace, this.#owners.self());
       return true;
     });
-    if (!isNew) return { id, isNew };
+    if (!isNew) {
+      const isThere = this.hasWhole(id, () => onSlice(0));
+      return isThere ? { id, isNew } : this.save(heading, events, onSlice);
+    }
     this.#orRemove(id, () => {
       while (!slices.isDone) {
         onSlice(slices.taken / events.length);
