@@ -108,6 +108,39 @@ test('nests late spans in an open page, folds and merges them, and goes on from 
   await expect(page.getByText('This trace does not record where its model is.')).toBeVisible();
 });
 
+test('loses no step when it looks while a trace is made anew', async ({ page, core }) => {
+  const calls = [2, 3, 4].map((number) =>
+    span(
+      number,
+      1,
+      'chat',
+      [number, number + 1],
+      chat([text('user', `Q${number}`)], text('assistant', `A${number}`)),
+    ),
+  );
+  await send(core, calls);
+  const [trace] = await core.json<{ id: string }[]>('ls');
+  await page.goto(core.traceUrl(trace!.id));
+  const rows = page.getByRole('treeitem', { name: /^Model call/ });
+  await expect(rows).toHaveCount(3);
+
+  // A large trace is written in slices. This holds the page at the first of them.
+  await page.route('**/api/traces.get', async (route) =>
+    route.fulfill({ json: { ...(await (await route.fetch()).json()), lastSeq: 1 } }),
+  );
+  await page.route('**/api/traces.steps', (route) => route.fulfill({ json: [] }));
+  const looked = page.waitForResponse('**/api/traces.steps');
+  await send(core, [span(1, 0, 'flow', [0, 5])]);
+  await looked;
+  await expect(rows).toHaveCount(0);
+  await page.unrouteAll({ behavior: 'wait' });
+
+  await page.getByRole('button', { name: 'Add a tag' }).click();
+  await page.keyboard.type('whole');
+  await page.keyboard.press('Enter');
+  await expect(rows).toHaveCount(3);
+});
+
 test("previews an edit in a text agent's own wording", async ({ page, core }) => {
   const prompt = `weather(city: str) - Old text.\n\nAction: one of [weather]\nAction Input: text\nFinal Answer: text\n\nQuestion: Snow?\nThought:`;
   const messages = [
