@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { GitFork } from 'lucide-react';
 import { useState } from 'react';
-import { AGENT_DEFAULTS, type Agent } from '../../shared/agent/agent.ts';
+import { formatOf, type Agent } from '../../shared/agent/agent.ts';
 import { lentTo } from '../../shared/capture/captured-model.ts';
 import { anchorOf } from '../../shared/debug/fork-point.ts';
 import type { EditableState } from '../../shared/debug/intervention.ts';
@@ -147,7 +147,7 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
           onChange={(draft) => change({ draft })}
           model={{
             changes: [plan.agent, plan.model, plan.format].filter(Boolean).length,
-            format: plan.format ?? state.agent.format ?? AGENT_DEFAULTS.format,
+            format: plan.format ?? formatOf(state.agent),
             editor: (
               <ForkModelFields
                 agent={state.agent}

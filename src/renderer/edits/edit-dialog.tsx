@@ -5,6 +5,7 @@ import { AGENT_DEFAULTS, type Agent, type Edits, type ToolEdit } from '../../sha
 import { applyEdit, editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import { originOf } from '../../shared/agent/origin-of.ts';
+import { MAX_NOTE_LENGTH } from '../../shared/api/catalogue-calls.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { OfferedTool, ToolDefinition } from '../../shared/trace/tool.ts';
 import { isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
@@ -22,7 +23,6 @@ import { runAgain, saveEdit, type ToolOrigin } from './rerun.ts';
 import { ToolEditor } from './tool-editor.tsx';
 import './edit-dialog.css';
 
-const MAX_NOTE_LENGTH = 2000;
 const VERBS = { save: 'Save', run: 'Save and run again' };
 
 type Intent = keyof typeof VERBS;

@@ -1,4 +1,4 @@
-import { AGENT_DEFAULTS, modelLabel } from '../../shared/agent/agent.ts';
+import { AGENT_DEFAULTS, formatOf, modelLabel } from '../../shared/agent/agent.ts';
 import { clip } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { serversOf } from '../../shared/tool-files/servers.ts';
@@ -57,7 +57,7 @@ export function AgentSettings({
           ['Agent', agent.name],
           ['Model', modelLabel(agent.model)],
           ['Address', agent.model.baseUrl],
-          ['Format', FORMAT_NAMES[agent.format ?? AGENT_DEFAULTS.format]],
+          ['Format', FORMAT_NAMES[formatOf(agent)]],
           ['Servers', keys(serversOf(agent)) ?? 'None'],
           ['Edited tools', keys(agent.edits)],
           ['Approval', APPROVALS[approve]],

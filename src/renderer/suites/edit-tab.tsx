@@ -2,8 +2,7 @@ import { Play, Undo2, Wrench } from 'lucide-react';
 import { useDeferredValue, useMemo } from 'react';
 import { create } from 'zustand';
 import type { Edits, ToolEdit } from '../../shared/agent/agent.ts';
-import { applyEdit } from '../../shared/agent/apply-edit.ts';
-import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
+import { editOf, neighboursOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import { planCaveats } from '../../shared/experiment/caveats.ts';
 import { keyOf } from '../../shared/experiment/tool-keys.ts';
 import { suitePlan, type ReadySuite } from '../../shared/suite/suite-plan.ts';
@@ -72,9 +71,7 @@ export function EditTab({ ready, isStarting, onRun }: EditTabProps) {
   const tool = tools.find((each) => keyOf(each, tools) === wanted) ?? tools[0];
   const neighbours = useMemo(() => {
     const together = ready.cases.find((asked) => tool && asked.tools?.includes(tool))?.tools;
-    return (together ?? ready.tools)
-      .filter((other) => other !== tool && !editOf(other, settled).hidden)
-      .map((other) => applyEdit(other.definition, editOf(other, settled)));
+    return neighboursOf(tool, together ?? ready.tools, settled);
   }, [ready, tool, settled]);
   if (!tool) return <EmptyState icon={Wrench} title="The agent has no tools to edit" />;
 

@@ -41,7 +41,6 @@ function paintPhase(context: Context, palette: Palette, hue: string, phase: Phas
     lead: `${hue}55`,
     approval: `${palette.kinds.approval}2b`,
     pause: `${palette.kinds.pause}2b`,
-    group: `${palette.kinds.group}2b`,
     backoff: `${hue}18`,
   };
   for (const fill of [palette.surface, fills[phase.kind]]) {

@@ -5,12 +5,6 @@ import type { Step } from '../../shared/trace/step.ts';
 export const serverLabel = (server: string): string =>
   server === UNKNOWN_SERVER ? 'Unknown server' : server;
 
-/** Rounding never turns some into none or all. */
-export function formatRate(rate: number): string {
-  if (rate > 0 && rate < 0.005) return '<1%';
-  return rate < 1 && rate >= 0.995 ? '>99%' : `${Math.round(rate * 100)}%`;
-}
-
 export const RESULT_SIZE_NOTE = 'The median size of the text and images in a successful result.';
 export const ERROR_RATE_NOTE =
   'Of the calls that got an answer. Denied and cancelled ones did not.';

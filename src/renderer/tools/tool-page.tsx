@@ -1,5 +1,6 @@
 import { FlaskConical } from 'lucide-react';
 import { useMemo, useState } from 'react';
+import { formatPercent } from '../../shared/experiment/wording.ts';
 import { formatBytes, plural } from '../../shared/text.ts';
 import { distinctName } from '../../shared/namesakes.ts';
 import type { UsableAgent } from '../agents/agent-queries.ts';
@@ -18,7 +19,7 @@ import { CallsTab } from './calls-tab.tsx';
 import { ConnectButtons, useConnections } from './connection.tsx';
 import { DefinitionTab } from './definition-tab.tsx';
 import { EditTab } from './edit-tab.tsx';
-import { formatRate, serverLabel } from './figures.ts';
+import { serverLabel } from './figures.ts';
 import { HistoryTab } from './history-tab.tsx';
 import { Notices } from './notices.tsx';
 import { ToolMarks } from './tool-marks.tsx';
@@ -64,7 +65,7 @@ function Figures({ row, tokens }: { row: ToolRow; tokens: number | undefined }) 
       measures={[
         ['In each request', tokens === undefined ? null : plural(tokens, 'token')],
         ['Calls', calls.toLocaleString('en-US')],
-        ['Error rate', rate === null ? null : `${formatRate(rate)} (${errors} of ${answered})`],
+        ['Error rate', rate === null ? null : `${formatPercent(rate)} (${errors} of ${answered})`],
         ['Typical result', medianResultBytes === null ? null : formatBytes(medianResultBytes)],
       ]}
     />

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { TOKEN_COUNT_NOTE } from '../../shared/agent/token-count.ts';
+import { formatPercent } from '../../shared/experiment/wording.ts';
 import type { LintFinding } from '../../shared/lint/finding.ts';
 import { countsInWords, SEVERITIES } from '../../shared/lint/wording.ts';
 import { clip, formatBytes, formatCount } from '../../shared/text.ts';
@@ -9,7 +10,7 @@ import { hintsOf } from '../../shared/trace/tool.ts';
 import { TextButton } from '../content/fold.tsx';
 import { ToolBadges } from '../content/tool-badges.tsx';
 import { Badge, SEVERITY_TONES } from '../ui/display.tsx';
-import { ERROR_RATE_NOTE, formatRate, RESULT_SIZE_NOTE, serverLabel } from './figures.ts';
+import { ERROR_RATE_NOTE, RESULT_SIZE_NOTE, serverLabel } from './figures.ts';
 import { ToolMarks } from './tool-marks.tsx';
 import { errorRate, type ToolRow } from './tool-rows.ts';
 import { showTool } from './use-tools.ts';
@@ -105,7 +106,7 @@ const COLUMNS: Column[] = [
       className={rate > 0 ? 'field-error' : undefined}
       title={`${row.errors} of ${row.answered}`}
     >
-      {formatRate(rate)}
+      {formatPercent(rate)}
     </span>
   )),
   figure(

@@ -1,5 +1,6 @@
 import type { FormatId } from '../agent/agent.ts';
 import { explainAll, type Explained } from '../findings/explain.ts';
+import { groupBy } from '../group-by.ts';
 import type { JsonObject } from '../json.ts';
 import type { Change } from './change.ts';
 import { eventsOfType, type EventOf, type TraceEvent } from './event.ts';
@@ -51,14 +52,14 @@ function reportedCall(
   const given = changes.findLast((change) => change.kind === 'result');
   const edited = changes.findLast((change) => change.kind === 'arguments');
   const result = ended && (given ?? ended).result;
-  const onlyImages = result?.content.some((part) => part.type === 'image');
+  const hasImages = result?.content.some((part) => part.type === 'image');
   const text = result && textOf(result.content);
   const givenStatus = given && (given.result.isError ? 'error' : 'ok');
   return {
     name: call.name,
     arguments: (edited ?? call).arguments,
     argumentsText: call.argumentsText,
-    result: result && onlyImages && !text ? resultLabel(result) : (text ?? null),
+    result: result && hasImages && !text ? resultLabel(result) : (text ?? null),
     status: ended ? (givenStatus ?? ended.status) : 'unanswered',
     step: call.step,
     ...(changes.length > 0 && { changedByUser: true }),
@@ -66,11 +67,7 @@ function reportedCall(
 }
 
 function inAskedOrder(calls: readonly EventOf<'tool.requested'>[]): EventOf<'tool.requested'>[] {
-  const byReply = new Map<string, EventOf<'tool.requested'>[]>();
-  for (const call of calls) {
-    const reply = call.parent ?? call.step;
-    byReply.set(reply, [...(byReply.get(reply) ?? []), call]);
-  }
+  const byReply = groupBy(calls, ({ parent, step }) => parent ?? step);
   return [...byReply.values()].flatMap((own) =>
     own.toSorted((a, b) => (a.place ?? 0) - (b.place ?? 0)),
   );
