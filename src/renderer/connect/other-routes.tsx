@@ -1,5 +1,5 @@
 import { FolderOpen } from 'lucide-react';
-import { chooseTraceFiles } from '../traces/trace-files.ts';
+import { chooseTraceFiles } from '../import/choose-files.ts';
 import { Button } from '../ui/button.tsx';
 import { FormPart } from '../ui/form-part.tsx';
 import { Snippet, Snippets, variableForms } from './parts.tsx';

@@ -4,13 +4,13 @@ import { Palette } from '../commands/palette.tsx';
 import { ShortcutsDialog } from '../commands/shortcuts-dialog.tsx';
 import { useCommands, type Actions } from '../commands/use-commands.ts';
 import { useAction } from '../data/use-action.ts';
+import { chooseTraceFiles } from '../import/choose-files.ts';
 import { openNewRun } from '../runs/composer-state.ts';
 import { openSamples } from '../runs/samples.ts';
 import { canGo, go, useHistory } from '../state/history.ts';
 import { useThemeChoice } from '../state/theme.ts';
 import { useUndos } from '../state/undo.ts';
 import { navigate } from '../state/view.ts';
-import { chooseTraceFiles } from '../traces/trace-files.ts';
 import { focusPane } from './next-pane.ts';
 import { PAGES } from './pages.tsx';
 
