@@ -7,9 +7,10 @@ import type { ArmResult, Results } from '../../shared/experiment/results.ts';
 import { NO_CALL } from '../../shared/experiment/tool-keys.ts';
 import { formatPercent } from '../../shared/experiment/wording.ts';
 import { RateBar } from '../experiments/intervals.tsx';
+import { SampleMarks } from '../experiments/sample-marks.tsx';
 import type { Tone } from '../ui/display.tsx';
-import { ArmLetter, ChoiceName, kindOfChoice } from './choice.tsx';
-import { SampleMarks } from './sample-marks.tsx';
+import { ArmLetter } from './arm-letter.tsx';
+import { ChoiceName, kindOfChoice } from './choice.tsx';
 import { expectedDeed } from './verdict.ts';
 
 /** The same rows for every arm, in an order that does not jump as the counts grow. */

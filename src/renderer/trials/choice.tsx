@@ -1,5 +1,4 @@
 import { NO_CALL, UNPARSED } from '../../shared/experiment/tool-keys.ts';
-import { armLetter } from './draft-plan.ts';
 
 export type ChoiceKind = 'expected' | 'other' | 'unparsed' | 'failed';
 
@@ -22,14 +21,6 @@ export function ChoiceName({ choice }: { choice: string | null }) {
   return (
     <span className={label === choice ? 'mono truncate' : 'truncate'} title={label}>
       {label}
-    </span>
-  );
-}
-
-export function ArmLetter({ index }: { index: number }) {
-  return (
-    <span className="arm-letter" data-baseline={index === 0} aria-hidden>
-      {armLetter(index)}
     </span>
   );
 }

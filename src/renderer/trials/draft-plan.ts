@@ -12,7 +12,7 @@ import type { Note } from '../../shared/trace/decision.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { modelProblems } from '../agents/model-settings.ts';
-import { armDifferences } from './differences.ts';
+import { armDifferences } from '../experiments/differences.ts';
 import {
   awaitsConsent,
   ownTemperature,

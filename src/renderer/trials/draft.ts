@@ -12,7 +12,7 @@ import { mergeEdits } from '../../shared/experiment/merge-edits.ts';
 import { MAX_ARMS, type FrozenCall, type Plan } from '../../shared/experiment/plan.ts';
 import { keyOf } from '../../shared/experiment/tool-keys.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
-import { editDifferences, modelDifferences } from './differences.ts';
+import { editDifferences, modelDifferences } from '../experiments/differences.ts';
 
 /** For a model that would otherwise repeat one answer. */
 export const SAMPLING_TEMPERATURE = 0.7;

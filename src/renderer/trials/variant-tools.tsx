@@ -3,9 +3,9 @@ import { useMemo } from 'react';
 import { editOf, neighboursOf } from '../../shared/agent/offer-tools.ts';
 import { findToolKey, keyOf } from '../../shared/experiment/tool-keys.ts';
 import { ToolEditor } from '../edits/tool-editor.tsx';
+import type { Difference } from '../experiments/differences.ts';
 import { useView } from '../state/view.ts';
 import { Select } from '../ui/fields.tsx';
-import type { Difference } from './differences.ts';
 import { withToolEdit, type Variant } from './draft.ts';
 import type { DraftProps } from './use-draft.ts';
 

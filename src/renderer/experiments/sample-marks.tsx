@@ -1,6 +1,6 @@
 import { memo, useState, type KeyboardEvent } from 'react';
 import type { Sample } from '../../shared/experiment/record.ts';
-import { choiceLabel, kindOfChoice } from './choice.tsx';
+import { choiceLabel, kindOfChoice } from '../trials/choice.tsx';
 
 const MAX_LARGE_MARKS = 60;
 
