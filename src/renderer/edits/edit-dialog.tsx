@@ -3,6 +3,7 @@ import { FlaskConical, RotateCw } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { AGENT_DEFAULTS, type Agent, type Edits, type ToolEdit } from '../../shared/agent/agent.ts';
 import { applyEdit, editOver, isEmptyEdit, trimEdit } from '../../shared/agent/apply-edit.ts';
+import type { ToolOrigin } from '../../shared/agent/edit-to-store.ts';
 import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
 import { originOf } from '../../shared/agent/origin-of.ts';
 import { MAX_NOTE_LENGTH } from '../../shared/api/catalogue-calls.ts';
@@ -19,7 +20,8 @@ import { Callout, Pending } from '../ui/display.tsx';
 import { Input } from '../ui/fields.tsx';
 import { showDone } from '../ui/toast.tsx';
 import { AgentChooser } from './agent-chooser.tsx';
-import { runAgain, saveEdit, type ToolOrigin } from './rerun.ts';
+import { runAgain } from './rerun.ts';
+import { saveEdit } from './save-edit.ts';
 import { ToolEditor } from './tool-editor.tsx';
 import './edit-dialog.css';
 

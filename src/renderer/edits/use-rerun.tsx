@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { ToolOrigin } from '../../shared/agent/edit-to-store.ts';
 import { originOf } from '../../shared/agent/origin-of.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
@@ -10,7 +11,7 @@ import type { PaneProps } from '../state/pane.ts';
 import { useView } from '../state/view.ts';
 import { AgentChooser } from './agent-chooser.tsx';
 import { EditDialog } from './edit-dialog.tsx';
-import { runAgain, type ToolOrigin } from './rerun.ts';
+import { runAgain } from './rerun.ts';
 
 /** A trace page's two ways to another run: as it was, or through an edit of one of its tools. */
 export function useRerun({ trace, steps }: PaneProps) {

@@ -1,21 +1,19 @@
 import { Check, Save } from 'lucide-react';
 import { useState } from 'react';
-import { isEmptyEdit } from '../../shared/agent/apply-edit.ts';
-import { editOf, qualifiedName } from '../../shared/agent/offer-tools.ts';
+import { editOf } from '../../shared/agent/offer-tools.ts';
+import { MAX_NOTE_LENGTH } from '../../shared/api/catalogue-calls.ts';
 import type { Arm, Plan } from '../../shared/experiment/plan.ts';
 import { keyOf } from '../../shared/experiment/tool-keys.ts';
 import { clip } from '../../shared/text.ts';
-import { changeAgents, isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
+import { isUsable, useAgents, type UsableAgent } from '../agents/agent-queries.ts';
 import { AgentSelect } from '../agents/agent-select.tsx';
-import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
+import { saveEdit } from '../edits/save-edit.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { showDone } from '../ui/toast.tsx';
 import { DifferenceList } from './difference-list.tsx';
 import { editDifferences } from './differences.ts';
-
-const MAX_NOTE_LENGTH = 2000;
 
 interface SaveEditProps {
   plan: Plan;
@@ -35,21 +33,13 @@ export function SaveEdit({ plan, baseline, arm, note, isProven }: SaveEditProps)
     .data?.filter(isUsable)
     .find((entry) => entry.path === path);
   const edited = new Set(editDifferences(baseline.edits, arm.edits, tools).map(({ tool }) => tool));
-  const save = useAction(async ({ path: agentPath, name, agent }: UsableAgent) => {
+  const save = useAction(async (agent: UsableAgent) => {
     for (const tool of tools.filter((each) => edited.has(keyOf(each, tools)))) {
-      const edit = editOf(tool, arm.edits);
-      const isQualified = Object.hasOwn(agent.edits ?? {}, qualifiedName(tool));
-      await changeAgents(
-        call('agents.editTool', {
-          path: agentPath,
-          tool: isQualified ? qualifiedName(tool) : keyOf(tool, tools),
-          edit: isEmptyEdit(edit) ? null : edit,
-          note: clip(note, MAX_NOTE_LENGTH),
-        }),
-      );
+      const origin = { ...tool, editKey: keyOf(tool, tools) };
+      await saveEdit(agent, origin, editOf(tool, arm.edits), clip(note, MAX_NOTE_LENGTH));
     }
     setReviewing(false);
-    showDone(`Saved to ${name}.`);
+    showDone(`Saved to ${agent.name}.`);
   });
   if (edited.size === 0) return null;
 

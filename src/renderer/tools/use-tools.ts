@@ -4,7 +4,7 @@ import type { ToolEdit } from '../../shared/agent/agent.ts';
 import type { StepLink, ToolId } from '../../shared/catalogue/entries.ts';
 import { isUsable, useAgents } from '../agents/agent-queries.ts';
 import { useTokenCounter } from '../data/use-token-counter.ts';
-import { saveEdit } from '../edits/rerun.ts';
+import { saveEdit } from '../edits/save-edit.ts';
 import { navigate, useView } from '../state/view.ts';
 import { changeCatalogue, useCatalogue } from './catalogue-queries.ts';
 import { sentTexts, toolRows, type ToolRow } from './tool-rows.ts';
