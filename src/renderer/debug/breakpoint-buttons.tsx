@@ -1,11 +1,11 @@
 import { CircleDot } from 'lucide-react';
 import { useState } from 'react';
-import { describeBreakpoint } from '../../shared/debug/breakpoint.ts';
+import { breakpointFor, describeBreakpoint } from '../../shared/debug/breakpoint.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import { useAction } from '../data/use-action.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { BreakpointsDialog } from './breakpoints-dialog.tsx';
-import { breakpointFor, isSet, toggleBreakpoint, useBreakpoints } from './breakpoints.ts';
+import { isSet, toggleBreakpoint, useBreakpoints } from './breakpoints.ts';
 import './breakpoints.css';
 
 /** Opens the list, and counts those that are switched on. */

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { MAX_BREAKPOINTS, type Breakpoint } from '../../shared/debug/breakpoint.ts';
 import { takeTurns } from '../../shared/in-turn.ts';
-import type { Step } from '../../shared/trace/step.ts';
 import { call } from '../data/client.ts';
 import { queryClient } from '../data/core-source.ts';
 
@@ -18,14 +17,6 @@ export function useBreakpoints() {
 export async function saveBreakpoints(breakpoints: Breakpoint[]): Promise<void> {
   await inTurn(() => call('breakpoints.set', { breakpoints }));
   queryClient.setQueryData(KEY, breakpoints);
-}
-
-/** The one that stops before such a step: any model call, or this tool. */
-export function breakpointFor({ kind, name }: Pick<Step, 'kind' | 'name'>): Breakpoint | null {
-  if (kind === 'user' || kind === 'discovery') return null;
-  return kind === 'model' || (kind === 'pause' && name === '')
-    ? { on: 'before-model', enabled: true }
-    : { on: 'before-tool', enabled: true, tool: name };
 }
 
 const isAt = (wanted: Breakpoint) => (each: Breakpoint) =>

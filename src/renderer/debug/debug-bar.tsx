@@ -1,6 +1,6 @@
 import { ArrowDownToDot, Pause, Play, RedoDot } from 'lucide-react';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
-import { describeBreakpoint } from '../../shared/debug/breakpoint.ts';
+import { breakpointFor, describeBreakpoint } from '../../shared/debug/breakpoint.ts';
 import type { ContinueAction } from '../../shared/debug/intervention.ts';
 import { plural } from '../../shared/text.ts';
 import { stepById } from '../../shared/trace/step-index.ts';
@@ -16,7 +16,7 @@ import { useView } from '../state/view.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { KindIcon } from '../ui/step-icons.tsx';
 import { showDone } from '../ui/toast.tsx';
-import { breakpointFor, toggleBreakpoint } from './breakpoints.ts';
+import { toggleBreakpoint } from './breakpoints.ts';
 import { inEffect } from './draft.ts';
 import { leavePause, showPause, usePauseState } from './pause-state.ts';
 import './debug-bar.css';

@@ -3,6 +3,7 @@ import { isSubset } from '../experiment/judge.ts';
 import { isJsonObject, jsonOrNothing, type JsonObject } from '../json.ts';
 import type { PausePoint } from '../trace/change.ts';
 import type { Note } from '../trace/decision.ts';
+import type { Step } from '../trace/step.ts';
 
 export const MAX_BREAKPOINTS = 100;
 
@@ -88,4 +89,12 @@ export function reasonToBreak(
     if (found) return `${describeBreakpoint(breakpoint)}: ${found.message}`;
   }
   return null;
+}
+
+/** The one that stops before such a step: any model call, or this tool. */
+export function breakpointFor({ kind, name }: Pick<Step, 'kind' | 'name'>): Breakpoint | null {
+  if (kind === 'user' || kind === 'discovery' || kind === 'group') return null;
+  return kind === 'model' || (kind === 'pause' && name === '')
+    ? { on: 'before-model', enabled: true }
+    : { on: 'before-tool', enabled: true, tool: name };
 }
