@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { callCore } from '../src/main/cli/call-core.ts';
+import { callCore } from '../src/main/server/call-core.ts';
 import { entryPath } from '../src/main/install-paths.ts';
 import type { CoreAddress } from '../src/main/server/address.ts';
 import { MAX_PAGE_SIZE } from '../src/shared/api/contract.ts';

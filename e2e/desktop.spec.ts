@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { callCore } from '../src/main/cli/call-core.ts';
+import { callCore } from '../src/main/server/call-core.ts';
 import { installPath } from '../src/main/install-paths.ts';
 import { findRunningCore } from '../src/main/server/address.ts';
 import { App } from './pages/app.ts';

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureBuild } from '../bin/launcher/build.js';
-import { callCore } from '../src/main/cli/call-core.ts';
+import { callCore } from '../src/main/server/call-core.ts';
 import { installPath } from '../src/main/install-paths.ts';
 import { startCore } from '../src/main/server/start.ts';
 import { isLive } from '../src/shared/trace/summary.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import type { Row } from '../section.ts';
 import type { Served } from '../serve.ts';
 import { quantile, timed } from '../timing.ts';

@@ -1,4 +1,4 @@
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import { listAll, sendTraces, serve, traceUrl, type Served } from '../serve.ts';
 import type { App, Screens } from './subject.ts';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import { backupPath } from '../../src/main/store/backup.ts';
 import { databasePath, openDatabase } from '../../src/main/store/database.ts';
 import { MIGRATIONS } from '../../src/main/store/migrations.ts';

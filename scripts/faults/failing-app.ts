@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import { startScriptedModel } from '../../src/main/models/testing/scripted-model.ts';
 import { openDatabase } from '../../src/main/store/database.ts';
 import { MIGRATIONS } from '../../src/main/store/migrations.ts';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import type { CoreAddress } from '../../src/main/server/address.ts';
 import { startCore } from '../../src/main/server/start.ts';
 import { databasePath } from '../../src/main/store/database.ts';

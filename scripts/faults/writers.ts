@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { callCore } from '../../src/main/cli/call-core.ts';
+import { callCore } from '../../src/main/server/call-core.ts';
 import type { CoreAddress } from '../../src/main/server/address.ts';
 import { checkFolder, scratch } from './check-folder.ts';
 import { command, postSpans, startApp, until, upload } from './product.ts';

@@ -3,7 +3,7 @@ import { mergeEdits } from '../../shared/experiment/merge-edits.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
 import { planResume } from '../debug/plan-continuation.ts';
 import { startFork } from '../debug/start-fork.ts';
-import { readEditsFile } from '../experiments/edits-file.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
 import { modelCallStep } from '../experiments/freeze-call.ts';
 import { Variables } from '../secrets/variables.ts';
 import { editsByKey } from './edits-option.ts';

@@ -3,7 +3,7 @@ import { headlineOf } from '../../shared/compare/wording.ts';
 import { diffTraces } from '../compare/diff-traces.ts';
 import { dataFolder } from '../data-folder.ts';
 import { priceFilePath, readUserPrices } from '../prices/price-file.ts';
-import { diffText } from './diff-text.ts';
+import { diffText } from './text/diff-text.ts';
 import { withProgress } from './progress.ts';
 import { print, printable, printJson, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';

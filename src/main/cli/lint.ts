@@ -1,5 +1,5 @@
 import { lintFile, type LintOptions } from '../lint/lint-file.ts';
-import { reportText } from '../lint/print-report.ts';
+import { lintText } from './text/lint-text.ts';
 import { withProgress } from './progress.ts';
 import { print, printJson } from './terminal.ts';
 
@@ -8,6 +8,6 @@ export type LintCommandOptions = LintOptions & { json?: boolean };
 export async function lint(file: string, options: LintCommandOptions): Promise<void> {
   const report = await withProgress('Reading the tools', () => lintFile(file, options));
   if (options.json) printJson(report);
-  else print(reportText(report));
+  else print(lintText(report));
   if (report.findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;
 }

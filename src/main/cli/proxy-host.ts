@@ -7,7 +7,7 @@ import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { PROXY_PREFIX } from '../proxy/route.ts';
 import { DEFAULT_PORT, findRunningCore, type CoreAddress } from '../server/address.ts';
 import type { Store } from '../store/store.ts';
-import { callCore } from './call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import { printable, tell } from './terminal.ts';
 
 export interface CommandSession {

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startScriptedModel } from '../models/testing/scripted-model.ts';
 import { startCore } from '../server/start.ts';
 import { scratchFile, scratchFolder } from '../testing/scratch.ts';
-import { callCore } from './call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import { commandsIn } from './testing/commands.ts';
 
 const AGENT = `

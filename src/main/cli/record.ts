@@ -9,7 +9,7 @@ import type { FlightEdit, Upstream } from '../../shared/proxy/settings.ts';
 import { clip, plural } from '../../shared/text.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { dataFolder } from '../data-folder.ts';
-import { readEditsFile } from '../experiments/edits-file.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
 import { errorCode } from '../files/text-file.ts';
 import type { Store } from '../store/store.ts';
 import { findProxyHost, type CommandSession, type ProxyHost } from './proxy-host.ts';

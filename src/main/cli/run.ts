@@ -8,7 +8,7 @@ import { createTrace, Session, type Opening } from '../agent/session.ts';
 import { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import { askInTerminal } from './ask-in-terminal.ts';
-import { findingLine, runFindings, stepLines, totalsLine } from './print-trace.ts';
+import { findingLine, runFindings, stepLines, totalsLine } from './text/trace-text.ts';
 import { startProgress, type Progress } from './progress.ts';
 import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';

@@ -7,7 +7,7 @@ import type { Note } from '../../shared/trace/decision.ts';
 import { recordExperiment, type FinishedExperiment } from '../experiments/record-experiment.ts';
 import type { Sampler } from '../experiments/sampler.ts';
 import type { Store } from '../store/store.ts';
-import { findingLine } from './print-trace.ts';
+import { findingLine } from './text/trace-text.ts';
 import { withProgress } from './progress.ts';
 import { stopRequested, styled, tell } from './terminal.ts';
 

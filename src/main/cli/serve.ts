@@ -3,7 +3,7 @@ import type { Upstream } from '../../shared/proxy/settings.ts';
 import { findRunningCore, type CoreAddress } from '../server/address.ts';
 import { startSmall } from '../server/small-start.ts';
 import { openStore } from '../store/store.ts';
-import { callCore } from './call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import { print, stopRequested, tell } from './terminal.ts';
 
 export interface ServeOptions {

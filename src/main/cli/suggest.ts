@@ -21,7 +21,7 @@ import { readAgentFile } from '../agent/agent-file.ts';
 import { tellNotes } from './sampling-progress.ts';
 import { withProgress, type Progress } from './progress.ts';
 import { print, printable, printJson, stopRequested, styled, tell } from './terminal.ts';
-import { readEditsFile } from '../experiments/edits-file.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
 import { rewriteJsonText } from '../files/json-text.ts';
 import { decodeText, fileProblem, writeTextFile } from '../files/text-file.ts';
 import { Variables } from '../secrets/variables.ts';

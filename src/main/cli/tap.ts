@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { InputError } from '../../shared/errors.ts';
 import { waitAtMost } from '../children/wait.ts';
 import { dataFolder } from '../data-folder.ts';
-import { readEditsFile } from '../experiments/edits-file.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
 import type { TapSettings } from '../tap/session.ts';
 import { startStdioTap } from '../tap/stdio-tap.ts';
 import { TapStore } from '../tap/tap-store.ts';

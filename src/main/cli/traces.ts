@@ -6,7 +6,7 @@ import { plural } from '../../shared/text.ts';
 import { severitySchema } from '../../shared/trace/decision.ts';
 import { eventsOfType } from '../../shared/trace/event.ts';
 import type { Store } from '../store/store.ts';
-import { listingLines, traceText } from './print-trace.ts';
+import { listingLines, traceText } from './text/trace-text.ts';
 import { withProgress } from './progress.ts';
 import { print, printable, printJson, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';

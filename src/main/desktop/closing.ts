@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { dialog, type MessageBoxSyncOptions, powerMonitor } from 'electron';
 import { plural } from '../../shared/text.ts';
-import { callCore } from '../cli/call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import type { CoreAddress } from '../server/address.ts';
 import type { Shell } from './shell.ts';
 

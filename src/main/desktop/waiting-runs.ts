@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { callCore } from '../cli/call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import type { CoreAddress } from '../server/address.ts';
 import { readCoreEvents } from './core-events.ts';
 

@@ -5,7 +5,7 @@ import { CASE_FILES, CONVERSATION_FILES } from '../../../scripts/fuzz/samples/co
 import { CHAT_TOOLS } from '../../../scripts/fuzz/samples/sample.ts';
 import { SPAN_FILES } from '../../../scripts/fuzz/samples/span-files.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
-import { readEditsFile } from '../experiments/edits-file.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
 import { openImports } from '../importers/testing/import-text.ts';
 import { installPath } from '../install-paths.ts';
 import { lintFile } from '../lint/lint-file.ts';

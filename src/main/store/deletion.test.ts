@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { chat, said, span, TRACE_ID, tracesRequest } from '../../shared/spans/testing/spans.ts';
 import { exchange, words } from '../../shared/trace/testing/events.ts';
-import { callCore } from '../cli/call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import { startScriptedModel } from '../models/testing/scripted-model.ts';
 import { startCore } from '../server/start.ts';
 import { scratchFolder, scratchStore } from '../testing/scratch.ts';

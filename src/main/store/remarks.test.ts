@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { exchange } from '../../shared/trace/testing/events.ts';
-import { listingLines } from '../cli/print-trace.ts';
+import { listingLines } from '../cli/text/trace-text.ts';
 import { openSource } from '../exporters/source.ts';
 import { scratchStore } from '../testing/scratch.ts';
 import type { Store } from './store.ts';

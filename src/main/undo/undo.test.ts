@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { UNDO_WINDOW_MS, type Deletable } from '../../shared/api/undo-calls.ts';
 import { span, TRACE_ID, tracesRequest } from '../../shared/spans/testing/spans.ts';
 import { exchange } from '../../shared/trace/testing/events.ts';
-import { callCore } from '../cli/call-core.ts';
+import { callCore } from '../server/call-core.ts';
 import { startCore } from '../server/start.ts';
 import { record } from '../store/testing/record.ts';
 import { bytesUnder, scratchFolder, scratchStore } from '../testing/scratch.ts';

@@ -5,8 +5,8 @@ import {
   MAX_ROUNDS,
   MAX_SPLIT_SEED,
 } from '../../../shared/suggestion/suggestion.ts';
-import type { ImportOptions } from '../../suites/commands/import-cases.ts';
-import type { TestOptions } from '../../suites/commands/test-suite.ts';
+import type { ImportOptions } from '../import-cases.ts';
+import type { TestOptions } from '../test-suite.ts';
 import type { LintCommandOptions } from '../lint.ts';
 import type { SuggestOptions } from '../suggest.ts';
 import type { TryOptions } from '../try.ts';
@@ -60,7 +60,7 @@ export function addFixingCommands(command: AddCommand): void {
     .addOption(concurrencyOption())
     .option('--json', 'print {passRate, cases}')
     .action(async (suite: string, options: TestOptions) => {
-      const { testSuite } = await import('../../suites/commands/test-suite.ts');
+      const { testSuite } = await import('../test-suite.ts');
       await testSuite(suite, options);
     });
 
@@ -72,7 +72,7 @@ export function addFixingCommands(command: AddCommand): void {
     .option('--agent <file>', 'the agent to test, when the suite is new')
     .option('--json', 'print {suite, added, cases, notes}')
     .action(async (suite: string, files: string[], options: ImportOptions) => {
-      const { importCases } = await import('../../suites/commands/import-cases.ts');
+      const { importCases } = await import('../import-cases.ts');
       await importCases(suite, files, options);
     });
 

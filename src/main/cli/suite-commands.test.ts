@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { create } from 'xmlbuilder2';
-import { weatherIn } from '../../agent/testing/run-agent.ts';
-import { commandsIn, scriptedAgent } from '../../cli/testing/commands.ts';
-import type { Script } from '../../models/testing/scripted-model.ts';
-import { scratchFolder, scratchStore } from '../../testing/scratch.ts';
+import { weatherIn } from '../agent/testing/run-agent.ts';
+import { commandsIn, scriptedAgent } from './testing/commands.ts';
+import type { Script } from '../models/testing/scripted-model.ts';
+import { scratchFolder, scratchStore } from '../testing/scratch.ts';
 
 const NO_SERVER = { broken: { command: 'no-such-command-${NOT_SET}' } };
 const tool = (name: string, description = name) => ({

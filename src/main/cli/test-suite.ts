@@ -1,21 +1,21 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import { resultCaveats } from '../../../shared/experiment/caveats.ts';
-import { mergeEdits } from '../../../shared/experiment/merge-edits.ts';
-import { resultsOf } from '../../../shared/experiment/results.ts';
-import { editsByKey } from '../../cli/edits-option.ts';
-import { sampleInTerminal, tellNotes } from '../../cli/sampling-progress.ts';
-import { print, printJson, styled, tell } from '../../cli/terminal.ts';
-import { withStore } from '../../cli/with-store.ts';
-import { readEditsFile } from '../../experiments/edits-file.ts';
-import { fileProblem, writeTextFile } from '../../files/text-file.ts';
-import { Variables } from '../../secrets/variables.ts';
-import { loadSuite, samplerFor } from '../load-suite.ts';
-import { junitOf } from '../reports/junit.ts';
-import { markdownOf } from '../reports/markdown.ts';
-import { reportOf } from '../reports/report.ts';
-import { terminalReport } from '../reports/terminal-report.ts';
+import { InputError } from '../../shared/errors.ts';
+import { resultCaveats } from '../../shared/experiment/caveats.ts';
+import { mergeEdits } from '../../shared/experiment/merge-edits.ts';
+import { resultsOf } from '../../shared/experiment/results.ts';
+import { editsByKey } from './edits-option.ts';
+import { sampleInTerminal, tellNotes } from './sampling-progress.ts';
+import { print, printJson, styled, tell } from './terminal.ts';
+import { withStore } from './with-store.ts';
+import { readEditsFile } from '../agent/edits-file.ts';
+import { fileProblem, writeTextFile } from '../files/text-file.ts';
+import { Variables } from '../secrets/variables.ts';
+import { loadSuite, samplerFor } from '../suites/load-suite.ts';
+import { junitOf } from '../suites/reports/junit.ts';
+import { markdownOf } from '../suites/reports/markdown.ts';
+import { reportOf } from '../suites/reports/report.ts';
+import { suiteText } from './text/suite-text.ts';
 
 export interface TestOptions {
   junit?: string;
@@ -69,7 +69,7 @@ export async function testSuite(path: string, options: TestOptions): Promise<voi
   tellNotes(resultCaveats(finished.experiment, resultsOf(plan, finished.samples)));
   if (report.problem) tell(styled('red', report.problem, process.stderr));
   if (options.json) printJson(report);
-  else print(terminalReport(report));
+  else print(suiteText(report));
   if (junit !== undefined) await writeTextFile(junit, junitOf(report));
   if (markdown !== undefined) await writeTextFile(markdown, markdownOf(report));
   if (!report.ok) process.exitCode = 1;

@@ -6,8 +6,13 @@ import {
   type Change,
 } from '../../../shared/suite/scores.ts';
 import { clip } from '../../../shared/text.ts';
-import { printable, styled } from '../../cli/terminal.ts';
-import { figureLines, headline, outcomeText, type SuiteReport } from './report.ts';
+import { printable, styled } from '../terminal.ts';
+import {
+  figureLines,
+  headline,
+  outcomeText,
+  type SuiteReport,
+} from '../../suites/reports/report.ts';
 
 const PROMPT_LENGTH = 90;
 const NAME_LENGTH = 32;
@@ -76,7 +81,7 @@ function changeLines(title: string, verb: string, changes: readonly Change[]): s
   ];
 }
 
-export function terminalReport(report: SuiteReport): string {
+export function suiteText(report: SuiteReport): string {
   const { edit, ok } = report;
   const blocks = [
     caseLines(report),

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { read, write } from '../debug/testing/ledger.ts';
-import { openWorkbench } from '../debug/testing/workbench.ts';
-import { listingLines, stepLines, totalsLine } from './print-trace.ts';
+import { read, write } from '../../debug/testing/ledger.ts';
+import { openWorkbench } from '../../debug/testing/workbench.ts';
+import { listingLines, stepLines, totalsLine } from './trace-text.ts';
 
 test("the terminal marks what is the user's or a recording's, and names a fork's parent", async () => {
   const bench = await openWorkbench();

@@ -1,6 +1,6 @@
 import type { CallInput, CallName, CallOutput } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
-import type { CoreAddress } from '../server/address.ts';
+import type { CoreAddress } from './address.ts';
 
 /** Asks the core that another process runs. */
 export async function callCore<Name extends CallName>(

@@ -1,8 +1,8 @@
-import { SIDES, type Difference, type TraceDiff } from '../../shared/compare/comparison.ts';
-import { narrowTexts } from '../../shared/compare/narrow-texts.ts';
-import { callWords, figureLines, headlineOf, whenWords } from '../../shared/compare/wording.ts';
-import { clip } from '../../shared/text.ts';
-import { printable, styled } from './terminal.ts';
+import { SIDES, type Difference, type TraceDiff } from '../../../shared/compare/comparison.ts';
+import { narrowTexts } from '../../../shared/compare/narrow-texts.ts';
+import { callWords, figureLines, headlineOf, whenWords } from '../../../shared/compare/wording.ts';
+import { clip } from '../../../shared/text.ts';
+import { printable, styled } from '../terminal.ts';
 
 const TEXT_LENGTH = 400;
 const MAX_CHANGES_SHOWN = 100;

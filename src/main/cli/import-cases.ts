@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '../../../shared/errors.ts';
-import type { SuiteCase } from '../../../shared/suite/suite.ts';
-import { plural } from '../../../shared/text.ts';
-import { print, printable, printJson, tell } from '../../cli/terminal.ts';
-import { readBytes } from '../../files/text-file.ts';
-import { addCases, createSuite } from '../change-suite.ts';
-import { readCases, repeatNotes } from '../import/read-cases.ts';
-import { MAX_SUITE_BYTES, readSuiteFile } from '../suite-file.ts';
+import { InputError } from '../../shared/errors.ts';
+import type { SuiteCase } from '../../shared/suite/suite.ts';
+import { plural } from '../../shared/text.ts';
+import { print, printable, printJson, tell } from './terminal.ts';
+import { readBytes } from '../files/text-file.ts';
+import { addCases, createSuite } from '../suites/change-suite.ts';
+import { readCases, repeatNotes } from '../suites/import/read-cases.ts';
+import { MAX_SUITE_BYTES, readSuiteFile } from '../suites/suite-file.ts';
 
 export interface ImportOptions {
   agent?: string;

@@ -1,14 +1,19 @@
-import { marksOf } from '../../shared/debug/change-words.ts';
-import type { Quote } from '../../shared/findings/evidence.ts';
-import type { Explained } from '../../shared/findings/explain.ts';
-import { fullStepName } from '../../shared/findings/step-name.ts';
-import { clip, formatDuration, formatTokens, plural } from '../../shared/text.ts';
-import type { Severity } from '../../shared/trace/decision.ts';
-import { stepAt } from '../../shared/trace/playhead.ts';
-import type { Report } from '../../shared/trace/report.ts';
-import { durationMsOf, type Finding, type Step, type StepStatus } from '../../shared/trace/step.ts';
-import type { TraceListing, TraceStatus, TraceSummary } from '../../shared/trace/summary.ts';
-import { printable, styled, type Style } from './terminal.ts';
+import { marksOf } from '../../../shared/debug/change-words.ts';
+import type { Quote } from '../../../shared/findings/evidence.ts';
+import type { Explained } from '../../../shared/findings/explain.ts';
+import { fullStepName } from '../../../shared/findings/step-name.ts';
+import { clip, formatDuration, formatTokens, plural } from '../../../shared/text.ts';
+import type { Severity } from '../../../shared/trace/decision.ts';
+import { stepAt } from '../../../shared/trace/playhead.ts';
+import type { Report } from '../../../shared/trace/report.ts';
+import {
+  durationMsOf,
+  type Finding,
+  type Step,
+  type StepStatus,
+} from '../../../shared/trace/step.ts';
+import type { TraceListing, TraceStatus, TraceSummary } from '../../../shared/trace/summary.ts';
+import { printable, styled, type Style } from '../terminal.ts';
 
 const MARKS: Record<StepStatus | TraceStatus, [Style, string]> = {
   ok: ['green', '✓'],

@@ -1,11 +1,11 @@
-import { groupByTool } from '../../shared/lint/summarise.ts';
-import { countsInWords, visible } from '../../shared/lint/wording.ts';
-import { plural } from '../../shared/text.ts';
-import { findingLine } from '../cli/print-trace.ts';
-import { styled } from '../cli/terminal.ts';
-import type { LintReport } from './lint-file.ts';
+import { groupByTool } from '../../../shared/lint/summarise.ts';
+import { countsInWords, visible } from '../../../shared/lint/wording.ts';
+import { plural } from '../../../shared/text.ts';
+import { findingLine } from './trace-text.ts';
+import { styled } from '../terminal.ts';
+import type { LintReport } from '../../lint/lint-file.ts';
 
-export function reportText({ toolCount, findings }: LintReport): string {
+export function lintText({ toolCount, findings }: LintReport): string {
   const groups = [...groupByTool(findings)].map(([tool, ofTool]) =>
     [
       styled('bold', visible(tool)),

@@ -1,10 +1,10 @@
-import type { Plan } from '../../shared/experiment/plan.ts';
-import type { Experiment, Verdict } from '../../shared/experiment/record.ts';
-import type { ArmResult, Results } from '../../shared/experiment/results.ts';
-import { formatDifference, formatRate } from '../../shared/experiment/wording.ts';
-import { clip } from '../../shared/text.ts';
-import type { Note } from '../../shared/trace/decision.ts';
-import { printable, styled, type Style } from './terminal.ts';
+import type { Plan } from '../../../shared/experiment/plan.ts';
+import type { Experiment, Verdict } from '../../../shared/experiment/record.ts';
+import type { ArmResult, Results } from '../../../shared/experiment/results.ts';
+import { formatDifference, formatRate } from '../../../shared/experiment/wording.ts';
+import { clip } from '../../../shared/text.ts';
+import type { Note } from '../../../shared/trace/decision.ts';
+import { printable, styled, type Style } from '../terminal.ts';
 
 const BAR_WIDTH = 20;
 const NAME_WIDTH = 40;
