@@ -20,7 +20,7 @@ import { otlpRoutes } from '../otlp/routes.ts';
 import { VERSION } from '../version.ts';
 import type { ChangeFeed } from './change-feed.ts';
 import { loopbackOnly, requireToken, securityHeaders } from './guards.ts';
-import type { Handlers } from './handlers.ts';
+import type { Handlers } from './handlers/handlers.ts';
 
 const MAX_BODY_BYTES = 256 * MEGABYTE;
 

@@ -17,7 +17,7 @@ import { openStore, type Store } from '../store/store.ts';
 import { coreAddress, DEFAULT_PORT, saveAddress, tokenFor, type CoreAddress } from './address.ts';
 import { ChangeFeed } from './change-feed.ts';
 import { faultReporter, logFault } from './faults.ts';
-import { createHandlers } from './handlers.ts';
+import { createHandlers } from './handlers/handlers.ts';
 import { createRoutes } from './routes.ts';
 
 const HOST = '127.0.0.1';

@@ -3,7 +3,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { jsonOrNothing, type JsonObject } from '../../shared/json.ts';
 import type { Launch } from '../children/resolve-command.ts';
 import { MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../tools/limits.ts';
-import { readLines } from '../tools/read-lines.ts';
+import { readLines } from '../children/read-lines.ts';
 import {
   MESSAGE_MARK,
   workerMessageSchema,

@@ -7,7 +7,7 @@ import type { ToolDefinition } from '../../shared/trace/tool.ts';
 import { unlessAborted } from '../children/wait.ts';
 import { shakeHands, type Greeting } from './handshake.ts';
 import { MAX_TIMER_MS } from './limits.ts';
-import type { Link } from './link.ts';
+import type { Link } from './links/link.ts';
 import type { Requester, Traffic } from './traffic.ts';
 
 const SUBSCRIBE_WAIT_MS = 5000;

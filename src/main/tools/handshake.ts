@@ -3,7 +3,7 @@ import type { ServerSettings } from '../../shared/agent/agent.ts';
 import { VERSION } from '../version.ts';
 import type { ServerRequests } from './asks/server-requests.ts';
 import { DISCOVERY_LIMIT_MS, MAX_TIMER_MS } from './limits.ts';
-import type { Link } from './link.ts';
+import type { Link } from './links/link.ts';
 import { sendingStep } from './traffic.ts';
 
 const CLIENT_INFO = { name: 'loopscope', version: VERSION };

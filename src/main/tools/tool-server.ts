@@ -14,12 +14,12 @@ import { ServerRequests } from './asks/server-requests.ts';
 import { Browser } from './browse.ts';
 import { callTool } from './call-tool.ts';
 import { Connection, type RequestContext } from './connection.ts';
-import { HttpLink } from './http-link.ts';
+import { HttpLink } from './links/http-link.ts';
 import { DISCOVERY_LIMIT_MS } from './limits.ts';
-import type { Link } from './link.ts';
+import type { Link } from './links/link.ts';
 import { changesBetween, listTools, warning, type Listing } from './list-tools.ts';
 import { Access } from './oauth/access.ts';
-import { StdioLink } from './stdio-link.ts';
+import { StdioLink } from './links/stdio-link.ts';
 import { Traffic } from './traffic.ts';
 
 export interface ToolServerOptions {

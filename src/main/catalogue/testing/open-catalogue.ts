@@ -12,7 +12,7 @@ import { AgentLibrary } from '../../agent/agent-library.ts';
 import { Runs } from '../../agent/runs.ts';
 import { ModelProxy } from '../../proxy/model-proxy.ts';
 import { Variables } from '../../secrets/variables.ts';
-import { createHandlers } from '../../server/handlers.ts';
+import { createHandlers } from '../../server/handlers/handlers.ts';
 import { scratchFolder, scratchStore } from '../../testing/scratch.ts';
 
 const PATIENCE = { timeout: 30_000, interval: 20 };

@@ -1,4 +1,4 @@
-import { lazy } from '../../shared/lazy.ts';
+import { lazy } from '../../../shared/lazy.ts';
 
 /** Stands in for a group of handlers, whose code is loaded when the first of its calls comes. */
 export function lazyHandlers<Handlers extends object>(

@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
-import { MAX_ERROR_BODY_BYTES, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
+import { MAX_ERROR_BODY_BYTES, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../limits.ts';
 
-interface Tap {
+interface Watcher {
   onFrame(frame: string): void;
   onTooLarge(): void;
 }
@@ -24,7 +24,7 @@ export function withShortError(response: Response): Response {
 }
 
 /** The same response, with each frame in its body reported before the reader gets it. */
-export function tapResponse(response: Response, { onFrame, onTooLarge }: Tap): Response {
+export function watchResponse(response: Response, { onFrame, onTooLarge }: Watcher): Response {
   if (!response.body) return response;
   const isEventStream = /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
   const decoder = new TextDecoder();
@@ -40,7 +40,7 @@ export function tapResponse(response: Response, { onFrame, onTooLarge }: Tap): R
       frameBytes -= Math.min(frameBytes, Buffer.byteLength(`: ${comment}\r\n\r\n`));
     },
   });
-  const tap = new TransformStream<Uint8Array, Uint8Array>({
+  const watch = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
       frameBytes += chunk.length;
       if (frameBytes > MAX_MESSAGE_BYTES) {
@@ -56,5 +56,5 @@ export function tapResponse(response: Response, { onFrame, onTooLarge }: Tap): R
       if (wholeBody !== '') onFrame(wholeBody);
     },
   });
-  return new Response(response.body.pipeThrough(tap), response);
+  return new Response(response.body.pipeThrough(watch), response);
 }

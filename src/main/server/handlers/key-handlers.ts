@@ -1,5 +1,5 @@
-import type { KEY_CALLS } from '../../shared/api/key-calls.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { KEY_CALLS } from '../../../shared/api/key-calls.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function keyHandlers({ variables }: Services): HandlersOf<typeof KEY_CALLS> {
   return {

@@ -1,5 +1,5 @@
 import type { Transport } from '@modelcontextprotocol/client';
-import type { ServerDescription } from '../../shared/catalogue/server-details.ts';
+import type { ServerDescription } from '../../../shared/catalogue/server-details.ts';
 
 export const CLOSED = 'The connection was closed.';
 

@@ -5,14 +5,14 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { InputError } from '../../shared/errors.ts';
-import { waitAtMost } from '../children/wait.ts';
-import { httpCause } from './causes.ts';
-import { CHATTER_ENDLESS, MESSAGE_TOO_LARGE } from './limits.ts';
+import { InputError } from '../../../shared/errors.ts';
+import { waitAtMost } from '../../children/wait.ts';
+import { httpCause } from '../causes.ts';
+import { CHATTER_ENDLESS, MESSAGE_TOO_LARGE } from '../limits.ts';
 import { CLOSED, type Link } from './link.ts';
-import type { Access } from './oauth/access.ts';
-import { tapResponse, withShortError } from './tap-response.ts';
-import type { Traffic } from './traffic.ts';
+import type { Access } from '../oauth/access.ts';
+import { watchResponse, withShortError } from './watch-response.ts';
+import type { Traffic } from '../traffic.ts';
 import { SseTransport } from './sse-transport.ts';
 
 const STREAM_OPEN_WAIT_MS = 1000;
@@ -147,7 +147,7 @@ export class HttpLink implements Link {
     if (await isSessionGone(init, response)) {
       this.loss = `It no longer knows this session (HTTP ${response.status}), so it may have restarted.`;
     }
-    return tapResponse(response, {
+    return watchResponse(response, {
       onFrame: (frame) => {
         const messages = this.#traffic.received(frame);
         if (messages.length === 0 && response.status !== 202) this.#traffic.receivedOther(frame);

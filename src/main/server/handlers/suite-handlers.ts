@@ -1,17 +1,17 @@
-import type { SUITE_CALLS } from '../../shared/api/suite-calls.ts';
-import { messageOf } from '../../shared/errors.ts';
-import type { SuiteCase } from '../../shared/suite/suite.ts';
-import { readAgentFile } from '../agent/agent-file.ts';
-import { listAgentTools } from '../agent/list-agent-tools.ts';
-import { freezeCall } from '../experiments/freeze-call.ts';
-import { Masker } from '../secrets/masker.ts';
-import { addCases, changeCase, changeSettings } from '../suites/change-suite.ts';
-import { readCases, repeatNotes } from '../suites/import/read-cases.ts';
-import { keptCase } from '../suites/kept-case.ts';
-import { loadSuite, samplerFor } from '../suites/load-suite.ts';
-import { readSuiteFile } from '../suites/suite-file.ts';
-import { SuiteLibrary } from '../suites/suite-library.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { SUITE_CALLS } from '../../../shared/api/suite-calls.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import type { SuiteCase } from '../../../shared/suite/suite.ts';
+import { readAgentFile } from '../../agent/agent-file.ts';
+import { listAgentTools } from '../../agent/list-agent-tools.ts';
+import { freezeCall } from '../../experiments/freeze-call.ts';
+import { Masker } from '../../secrets/masker.ts';
+import { addCases, changeCase, changeSettings } from '../../suites/change-suite.ts';
+import { readCases, repeatNotes } from '../../suites/import/read-cases.ts';
+import { keptCase } from '../../suites/kept-case.ts';
+import { loadSuite, samplerFor } from '../../suites/load-suite.ts';
+import { readSuiteFile } from '../../suites/suite-file.ts';
+import { SuiteLibrary } from '../../suites/suite-library.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 async function add(path: string, cases: SuiteCase[], notes: string[] = []) {
   const added = await addCases(path, cases);

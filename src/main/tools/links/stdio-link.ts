@@ -1,14 +1,14 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isSpecType, type Transport } from '@modelcontextprotocol/client';
-import { startChild, type Child } from '../children/child.ts';
-import type { Command } from '../children/resolve-command.ts';
-import { sentenceOf } from './causes.ts';
-import { isSmallTalk } from './chatter.ts';
-import { CHATTER_ENDLESS, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from './limits.ts';
+import { startChild, type Child } from '../../children/child.ts';
+import type { Command } from '../../children/resolve-command.ts';
+import { sentenceOf } from '../causes.ts';
+import { isSmallTalk } from '../chatter.ts';
+import { CHATTER_ENDLESS, MAX_MESSAGE_BYTES, MESSAGE_TOO_LARGE } from '../limits.ts';
 import { CLOSED, type Link } from './link.ts';
-import { readLines } from './read-lines.ts';
-import { tailOf } from './server-log.ts';
-import type { Traffic } from './traffic.ts';
+import { readLines } from '../../children/read-lines.ts';
+import { tailOf } from '../server-log.ts';
+import type { Traffic } from '../traffic.ts';
 
 const STDERR_TAIL_LENGTH = 2000;
 

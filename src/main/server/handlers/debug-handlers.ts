@@ -1,7 +1,7 @@
-import type { DEBUG_CALLS } from '../../shared/api/debug-calls.ts';
-import type { Analyses } from '../analysis/analyses.ts';
-import type { ReplayRequest } from '../analysis/replay-handlers.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { DEBUG_CALLS } from '../../../shared/api/debug-calls.ts';
+import type { Analyses } from '../../analysis/analyses.ts';
+import type { ReplayRequest } from '../../analysis/replay-handlers.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function debugHandlers(
   services: Services,
@@ -18,7 +18,7 @@ export function debugHandlers(
     'runs.resume': ({ id, paused }) => runs.resume(id, paused),
     async 'runs.state'({ id, forkAt }) {
       const { editableState, loadConversation, loadForkPoint } =
-        await import('../agent/run-engine.ts');
+        await import('../../agent/run-engine.ts');
       const { conversation, tools } = await (forkAt === undefined
         ? loadConversation(store, id)
         : loadForkPoint(store, id, forkAt, true));
@@ -28,7 +28,7 @@ export function debugHandlers(
     'traces.forks': ({ id }) => store.forksOf(id),
 
     async 'traces.replay'({ id, agentPath }) {
-      const { readPresentAgent } = await import('../replay/present-agent.ts');
+      const { readPresentAgent } = await import('../../replay/present-agent.ts');
       const present = agentPath === undefined ? null : await readPresentAgent(agentPath, variables);
       return analyses.ask('replay', 'traces.replay', { id, present } satisfies ReplayRequest);
     },

@@ -5,8 +5,8 @@ import {
   SseError,
   type SSEClientTransportOptions,
 } from '@modelcontextprotocol/client';
-import { formatDuration } from '../../shared/text.ts';
-import { unlessAborted } from '../children/wait.ts';
+import { formatDuration } from '../../../shared/text.ts';
+import { unlessAborted } from '../../children/wait.ts';
 
 const ENDPOINT_WAIT_MS = 10_000;
 

@@ -1,9 +1,9 @@
-import type { SERVER_CALLS } from '../../shared/api/server-calls.ts';
-import type { Connections } from '../catalogue/connections.ts';
-import { keepEdits } from '../catalogue/agent-tools.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { SERVER_CALLS } from '../../../shared/api/server-calls.ts';
+import type { Connections } from '../../catalogue/connections.ts';
+import { keepEdits } from '../../catalogue/agent-tools.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
-export function serverHandlers(
+export function mcpServerHandlers(
   services: Services,
   connections: Connections,
 ): HandlersOf<typeof SERVER_CALLS> {

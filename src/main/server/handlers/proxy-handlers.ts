@@ -1,5 +1,5 @@
-import type { PROXY_CALLS } from '../../shared/api/proxy-calls.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { PROXY_CALLS } from '../../../shared/api/proxy-calls.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function proxyHandlers({ proxy, store }: Services): HandlersOf<typeof PROXY_CALLS> {
   return {

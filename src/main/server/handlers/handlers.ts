@@ -1,27 +1,27 @@
 import { dirname } from 'node:path';
-import { COMPARE_CALLS, PRICE_CALLS } from '../../shared/api/compare-calls.ts';
-import type { CALLS } from '../../shared/api/contract.ts';
-import { EXPORT_CALLS } from '../../shared/api/export-calls.ts';
-import { EXPERIMENT_CALLS } from '../../shared/api/experiment-calls.ts';
-import { MODEL_CALLS } from '../../shared/api/model-calls.ts';
-import { SERVER_IMPORT_CALLS } from '../../shared/api/server-import-calls.ts';
-import { SIGN_IN_CALLS } from '../../shared/api/sign-in-calls.ts';
-import { SUGGESTION_CALLS } from '../../shared/api/suggestion-calls.ts';
-import { SUITE_CALLS } from '../../shared/api/suite-calls.ts';
-import { TOOL_FILE_CALLS } from '../../shared/api/tool-file-calls.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
-import { Analyses } from '../analysis/analyses.ts';
-import { withEditsKept } from '../catalogue/agent-tools.ts';
-import { Connections } from '../catalogue/connections.ts';
-import { undoHandlers } from '../undo/undo-handlers.ts';
+import { COMPARE_CALLS, PRICE_CALLS } from '../../../shared/api/compare-calls.ts';
+import type { CALLS } from '../../../shared/api/contract.ts';
+import { EXPORT_CALLS } from '../../../shared/api/export-calls.ts';
+import { EXPERIMENT_CALLS } from '../../../shared/api/experiment-calls.ts';
+import { MODEL_CALLS } from '../../../shared/api/model-calls.ts';
+import { SERVER_IMPORT_CALLS } from '../../../shared/api/server-import-calls.ts';
+import { SIGN_IN_CALLS } from '../../../shared/api/sign-in-calls.ts';
+import { SUGGESTION_CALLS } from '../../../shared/api/suggestion-calls.ts';
+import { SUITE_CALLS } from '../../../shared/api/suite-calls.ts';
+import { TOOL_FILE_CALLS } from '../../../shared/api/tool-file-calls.ts';
+import { resolveAgent } from '../../agent/resolve-agent.ts';
+import { Analyses } from '../../analysis/analyses.ts';
+import { withEditsKept } from '../../catalogue/agent-tools.ts';
+import { Connections } from '../../catalogue/connections.ts';
+import { undoHandlers } from '../../undo/undo-handlers.ts';
 import { catalogueHandlers } from './catalogue-handlers.ts';
 import { debugHandlers } from './debug-handlers.ts';
 import { keyHandlers } from './key-handlers.ts';
 import { lazyHandlers } from './lazy-handlers.ts';
 import { proxyHandlers } from './proxy-handlers.ts';
-import { serverHandlers } from './server-handlers.ts';
-import { addSamples, addTour } from './samples.ts';
-import { refuseMasked, type HandlersOf, type Services } from './services.ts';
+import { mcpServerHandlers } from './mcp-server-handlers.ts';
+import { addSamples, addTour } from '../samples.ts';
+import { refuseMasked, type HandlersOf, type Services } from '../services.ts';
 
 export type Handlers = HandlersOf<typeof CALLS>;
 
@@ -57,7 +57,7 @@ export function createHandlers(services: Services): Handlers {
     ...lazyHandlers(SIGN_IN_CALLS, async () =>
       (await import('./sign-in-handlers.ts')).signInHandlers(services),
     ),
-    ...serverHandlers(services, connections),
+    ...mcpServerHandlers(services, connections),
     ...lazyHandlers(SUGGESTION_CALLS, async () =>
       (await import('./suggestion-handlers.ts')).suggestionHandlers(services),
     ),
@@ -65,7 +65,7 @@ export function createHandlers(services: Services): Handlers {
       (await import('./suite-handlers.ts')).suiteHandlers(services),
     ),
     ...lazyHandlers(TOOL_FILE_CALLS, async () =>
-      (await import('../tool-files/handlers.ts')).toolFileHandlers(services, connections),
+      (await import('../../tool-files/handlers.ts')).toolFileHandlers(services, connections),
     ),
     ...undoHandlers(services, { connections, releaseTrace }),
 
@@ -104,7 +104,7 @@ export function createHandlers(services: Services): Handlers {
       withEditsKept(services, () => agents.editTool(path, tool, edit), { key: tool, note }),
 
     async 'servers.check'({ name, server, agentPath }) {
-      const { checkServer } = await import('../tools/check-server.ts');
+      const { checkServer } = await import('../../tools/check-server.ts');
       const { agent, secrets } = resolveAgent(
         { model: { api: 'builtin' }, mcpServers: { [name]: server } },
         variables,

@@ -1,7 +1,7 @@
-import type { CATALOGUE_CALLS } from '../../shared/api/catalogue-calls.ts';
-import { keepEdits } from '../catalogue/agent-tools.ts';
-import type { Connections } from '../catalogue/connections.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { CATALOGUE_CALLS } from '../../../shared/api/catalogue-calls.ts';
+import { keepEdits } from '../../catalogue/agent-tools.ts';
+import type { Connections } from '../../catalogue/connections.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function catalogueHandlers(
   services: Services,
@@ -29,7 +29,7 @@ export function catalogueHandlers(
     },
     'catalogue.disconnect': ({ agentPath }) => connections.disconnect(agentPath),
     async 'catalogue.checkArguments'(input) {
-      const { validateArguments } = await import('../agent/validate-arguments.ts');
+      const { validateArguments } = await import('../../agent/validate-arguments.ts');
       return validateArguments(input.schema, input.arguments);
     },
     'catalogue.call': async (request) => ({

@@ -1,12 +1,12 @@
-import type { EXPERIMENT_CALLS } from '../../shared/api/experiment-calls.ts';
-import type { Plan } from '../../shared/experiment/plan.ts';
-import { questionAt } from '../../shared/experiment/question.ts';
-import type { Slot } from '../../shared/experiment/record.ts';
-import { freezeCall } from '../experiments/freeze-call.ts';
-import { withLentTools } from '../experiments/freeze-captured.ts';
-import { Sampler, settingsToSend } from '../experiments/sampler.ts';
-import { requestText } from '../models/create-model.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { EXPERIMENT_CALLS } from '../../../shared/api/experiment-calls.ts';
+import type { Plan } from '../../../shared/experiment/plan.ts';
+import { questionAt } from '../../../shared/experiment/question.ts';
+import type { Slot } from '../../../shared/experiment/record.ts';
+import { freezeCall } from '../../experiments/freeze-call.ts';
+import { withLentTools } from '../../experiments/freeze-captured.ts';
+import { Sampler, settingsToSend } from '../../experiments/sampler.ts';
+import { requestText } from '../../models/create-model.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 function bodyOf(plan: Plan, slot: Slot): string {
   const { request, model } = questionAt(plan, slot);

@@ -1,8 +1,8 @@
-import type { MODEL_CALLS } from '../../shared/api/model-calls.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
-import { probeModel } from '../models/check/probe-model.ts';
-import { listModels } from '../models/list-models.ts';
-import { refuseMasked, type HandlersOf, type Services } from './services.ts';
+import type { MODEL_CALLS } from '../../../shared/api/model-calls.ts';
+import { resolveAgent } from '../../agent/resolve-agent.ts';
+import { probeModel } from '../../models/check/probe-model.ts';
+import { listModels } from '../../models/list-models.ts';
+import { refuseMasked, type HandlersOf, type Services } from '../services.ts';
 
 export function modelHandlers({ variables, onClose }: Services): HandlersOf<typeof MODEL_CALLS> {
   const closing = new AbortController();

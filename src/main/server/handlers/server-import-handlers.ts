@@ -1,9 +1,12 @@
 import { dirname } from 'node:path';
-import type { ConfigRequest, SERVER_IMPORT_CALLS } from '../../shared/api/server-import-calls.ts';
-import { InputError } from '../../shared/errors.ts';
-import { keepSecrets, readConfig, withServers } from '../server-configs/import-servers.ts';
-import { findConfigs } from '../server-configs/usual-places.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type {
+  ConfigRequest,
+  SERVER_IMPORT_CALLS,
+} from '../../../shared/api/server-import-calls.ts';
+import { InputError } from '../../../shared/errors.ts';
+import { keepSecrets, readConfig, withServers } from '../../server-configs/import-servers.ts';
+import { findConfigs } from '../../server-configs/usual-places.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function serverImportHandlers({
   agents,

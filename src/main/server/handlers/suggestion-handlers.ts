@@ -1,10 +1,10 @@
-import type { SUGGESTION_CALLS } from '../../shared/api/suggestion-calls.ts';
-import { taskOf } from '../../shared/suggestion/task.ts';
-import { Masker } from '../secrets/masker.ts';
-import { loadBaseline } from '../suggestions/load-baseline.ts';
-import { Suggester } from '../suggestions/suggester.ts';
-import { Suggestions } from '../suggestions/suggestions.ts';
-import type { HandlersOf, Services } from './services.ts';
+import type { SUGGESTION_CALLS } from '../../../shared/api/suggestion-calls.ts';
+import { taskOf } from '../../../shared/suggestion/task.ts';
+import { Masker } from '../../secrets/masker.ts';
+import { loadBaseline } from '../../suggestions/load-baseline.ts';
+import { Suggester } from '../../suggestions/suggester.ts';
+import { Suggestions } from '../../suggestions/suggestions.ts';
+import type { HandlersOf, Services } from '../services.ts';
 
 export function suggestionHandlers(services: Services): HandlersOf<typeof SUGGESTION_CALLS> {
   const { variables } = services;

@@ -1,9 +1,9 @@
-import type { ServerSettings } from '../../shared/agent/agent.ts';
-import type { SIGN_IN_CALLS } from '../../shared/api/sign-in-calls.ts';
-import { InputError } from '../../shared/errors.ts';
-import { resolveServer } from '../tools/oauth/resolve-server.ts';
-import { accountOf, signOut, startSignIn } from '../tools/oauth/sign-in.ts';
-import { refuseMasked, type HandlersOf, type Services } from './services.ts';
+import type { ServerSettings } from '../../../shared/agent/agent.ts';
+import type { SIGN_IN_CALLS } from '../../../shared/api/sign-in-calls.ts';
+import { InputError } from '../../../shared/errors.ts';
+import { resolveServer } from '../../tools/oauth/resolve-server.ts';
+import { accountOf, signOut, startSignIn } from '../../tools/oauth/sign-in.ts';
+import { refuseMasked, type HandlersOf, type Services } from '../services.ts';
 
 interface Attempt {
   cancel: AbortController;
