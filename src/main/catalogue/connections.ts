@@ -6,7 +6,7 @@ import type { ServerStatus } from '../../shared/catalogue/server-details.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { isToolFileServer, serverNames, serversOf } from '../../shared/tool-files/servers.ts';
 import { readAgentFile, type AgentFile } from '../agent/agent-file.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
+import { resolveAgent, resolveServer } from '../agent/resolve-agent.ts';
 import type { Variables } from '../secrets/variables.ts';
 import type { Store } from '../store/store.ts';
 import type { AskForServer } from '../tools/asks/host.ts';
@@ -154,17 +154,13 @@ export class Connections {
   #optionsOf({ path, agent, name: agentName }: AgentFile, name: string): ServerOptions {
     const written = new Map(Object.entries(serversOf(agent))).get(name);
     if (!written) throw new InputError(`${agentName} no longer has the server "${name}".`);
-    // The model plays no part, so its key need not be set.
-    const resolved = resolveAgent(
-      { model: { api: 'builtin' }, mcpServers: { [name]: written } },
-      this.#variables,
-    );
+    const { server: settings, secrets } = resolveServer(written, this.#variables);
     return {
       agentPath: path,
       baseFolder: dirname(path),
       name,
-      settings: resolved.agent.mcpServers?.[name] ?? written,
-      secrets: resolved.secrets,
+      settings,
+      secrets,
       toolSeconds: agent.timeouts?.toolSeconds,
     };
   }

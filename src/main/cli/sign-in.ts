@@ -2,9 +2,9 @@ import openInBrowser from 'open';
 import { KEY_PLACES } from '../../shared/api/key-calls.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
+import { resolveServer } from '../agent/resolve-agent.ts';
 import { Masker } from '../secrets/masker.ts';
 import { Variables } from '../secrets/variables.ts';
-import { resolveServer } from '../tools/oauth/resolve-server.ts';
 import { accountOf, signOut, startSignIn } from '../tools/oauth/sign-in.ts';
 import { print, printable, printJson, stopRequested, tell } from './terminal.ts';
 

@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import type { ConfigRequest } from '../../shared/api/server-import-calls.ts';
+import { resolveServer } from '../agent/resolve-agent.ts';
 import { commandsIn } from '../cli/testing/commands.ts';
 import { dataFolder } from '../data-folder.ts';
 import { Variables } from '../secrets/variables.ts';
 import { scratchFile, scratchFolder } from '../testing/scratch.ts';
-import { resolveServer } from '../tools/oauth/resolve-server.ts';
 import { keepSecrets, readConfig } from './import-servers.ts';
 import { findConfigs } from './usual-places.ts';
 

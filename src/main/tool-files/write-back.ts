@@ -7,7 +7,7 @@ import { implementationOf, type Excerpt } from '../../shared/tool-files/implemen
 import { toolFileServer, toolFilesOf } from '../../shared/tool-files/servers.ts';
 import { languageOf } from '../../shared/tool-files/settings.ts';
 import { readAgentFile } from '../agent/agent-file.ts';
-import { resolveAgent } from '../agent/resolve-agent.ts';
+import { resolveServer } from '../agent/resolve-agent.ts';
 import { readBytes, writeTextFile } from '../files/text-file.ts';
 import { Masker } from '../secrets/masker.ts';
 import { refuseMasked, type Services } from '../server/services.ts';
@@ -122,11 +122,10 @@ export class WriteBack {
     const { agent, path, name: agentName } = await readAgentFile(agentPath);
     const written = toolFilesOf(agent).get(server);
     if (!written) throw new InputError(`${agentName} has no tool file named ${server}.`);
-    const { agent: resolved, secrets } = resolveAgent(
-      { model: { api: 'builtin' }, mcpServers: { file: toolFileServer(written) } },
+    const { server: settings, secrets } = resolveServer(
+      toolFileServer(written),
       this.#services.variables,
     );
-    const settings = resolved.mcpServers?.file ?? {};
     const [, file = '', , python] = settings.args ?? [];
     const baseFolder = dirname(path);
     const { tools } = await checkServer({ name: server, server: settings, baseFolder }).catch(

@@ -9,7 +9,7 @@ import { SIGN_IN_CALLS } from '../../../shared/api/sign-in-calls.ts';
 import { SUGGESTION_CALLS } from '../../../shared/api/suggestion-calls.ts';
 import { SUITE_CALLS } from '../../../shared/api/suite-calls.ts';
 import { TOOL_FILE_CALLS } from '../../../shared/api/tool-file-calls.ts';
-import { resolveAgent } from '../../agent/resolve-agent.ts';
+import { resolveServer } from '../../agent/resolve-agent.ts';
 import { Analyses } from '../../analysis/analyses.ts';
 import { withEditsKept } from '../../catalogue/agent-tools.ts';
 import { Connections } from '../../catalogue/connections.ts';
@@ -103,16 +103,11 @@ export function createHandlers(services: Services): Handlers {
     'agents.editTool': ({ path, tool, edit, note }) =>
       withEditsKept(services, () => agents.editTool(path, tool, edit), { key: tool, note }),
 
-    async 'servers.check'({ name, server, agentPath }) {
+    async 'servers.check'({ name, server: written, agentPath }) {
       const { checkServer } = await import('../../tools/check-server.ts');
-      const { agent, secrets } = resolveAgent(
-        { model: { api: 'builtin' }, mcpServers: { [name]: server } },
-        variables,
-      );
+      const { server, secrets } = resolveServer(written, variables);
       const baseFolder = agentPath ? dirname(agentPath) : agents.folder;
-      return checkServer({ name, server: agent.mcpServers?.[name] ?? server, baseFolder }).catch(
-        refuseMasked(secrets),
-      );
+      return checkServer({ name, server, baseFolder }).catch(refuseMasked(secrets));
     },
   };
 }

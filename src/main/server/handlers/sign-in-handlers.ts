@@ -1,7 +1,7 @@
 import type { ServerSettings } from '../../../shared/agent/agent.ts';
 import type { SIGN_IN_CALLS } from '../../../shared/api/sign-in-calls.ts';
 import { InputError } from '../../../shared/errors.ts';
-import { resolveServer } from '../../tools/oauth/resolve-server.ts';
+import { resolveServer } from '../../agent/resolve-agent.ts';
 import { accountOf, signOut, startSignIn } from '../../tools/oauth/sign-in.ts';
 import { refuseMasked, type HandlersOf, type Services } from '../services.ts';
 
