@@ -4,7 +4,7 @@ import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { MAX_AGENT_FILE_BYTES } from '../../shared/limits.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
-import { decodeText, readBytes, writeTextFile } from '../files/text-file.ts';
+import { readTextFile, writeTextFile } from '../files/text-file.ts';
 
 /** A server's `env` can hold keys. */
 export const AGENT_FILE_MODE = 0o600;
@@ -23,7 +23,7 @@ export function nameFromPath(path: string): string {
 }
 
 export async function readAgentFile(path: string): Promise<AgentFile> {
-  const text = decodeText(await readBytes(path, MAX_AGENT_FILE_BYTES), path);
+  const text = await readTextFile(path, MAX_AGENT_FILE_BYTES);
   const parsed = agentSchema.safeParse(parseJsonText(text, path));
   if (!parsed.success) {
     throw new InputError(`${path} is not a valid agent file: ${describeIssues(parsed.error)}.`);

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { Agent, ToolEdit } from '../../shared/agent/agent.ts';
 import type { AgentEntry } from '../../shared/api/contract.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { takeTurns } from '../../shared/in-turn.ts';
 import { fileProblem, writeTextFile } from '../files/text-file.ts';
+import { fullPath, libraryFiles } from '../files/user-paths.ts';
 import { installPath } from '../install-paths.ts';
 import type { Store } from '../store/store.ts';
 import { AGENT_FILE_MODE, nameFromPath, readAgentFile, updateAgentFile } from './agent-file.ts';
@@ -36,21 +36,13 @@ export class AgentLibrary {
   }
 
   async list(): Promise<AgentEntry[]> {
-    const names = await readdir(this.folder).catch(() => []);
-    const own = names
-      .filter((name) => /\.jsonc?$/.test(name))
-      .map((name) => join(this.folder, name));
-    const others = (await this.#store.agentFiles()).filter((path) => existsSync(path));
-    const entries = await Promise.all(
-      [...new Set([...own, ...others])].map((path) => this.#entry(path)),
-    );
+    const paths = await libraryFiles(this.folder, await this.#store.agentFiles());
+    const entries = await Promise.all(paths.map((path) => this.#entry(path)));
     return entries.toSorted((a, b) => a.name.localeCompare(b.name));
   }
 
   async add(typedPath: string): Promise<AgentEntry> {
-    const path = typedPath.trim().replace(/^~(?=[/\\])/, homedir);
-    if (!isAbsolute(path)) throw new InputError('Give the full path of the agent file.');
-    const file = await readAgentFile(path);
+    const file = await readAgentFile(fullPath(typedPath, 'agent file'));
     await this.#store.addAgentFile(file.path);
     return this.#entry(file.path);
   }

@@ -3,10 +3,10 @@ import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { MAX_EDITS_FILE_BYTES } from '../../shared/limits.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, readBytes } from '../files/text-file.ts';
+import { readTextFile } from '../files/text-file.ts';
 
 export async function readEditsFile(path: string): Promise<Edits> {
-  const text = decodeText(await readBytes(path, MAX_EDITS_FILE_BYTES), path);
+  const text = await readTextFile(path, MAX_EDITS_FILE_BYTES);
   const parsed = editsSchema.safeParse(parseJsonText(text, path));
   if (parsed.success) return parsed.data;
   throw new InputError(

@@ -85,3 +85,7 @@ export async function writeTextFile(
     throw fileProblem('write', path, error);
   }
 }
+
+export async function readTextFile(path: string, maxBytes: number): Promise<string> {
+  return decodeText(await readBytes(path, maxBytes), path);
+}

@@ -13,7 +13,7 @@ import {
 import { groupByTool, summarise } from '../../shared/lint/summarise.ts';
 import { valueInWords } from '../../shared/lint/wording.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, readBytes } from '../files/text-file.ts';
+import { readTextFile } from '../files/text-file.ts';
 
 const ONE_PAGE_ONLY: LintFinding = {
   tool: WHOLE_LIST,
@@ -43,7 +43,7 @@ function notTools(path: string, cause: string): InputError {
 }
 
 async function readToolList(path: string): Promise<ToolList> {
-  const text = decodeText(await readBytes(path, MAX_TOOL_LIST_BYTES), path);
+  const text = await readTextFile(path, MAX_TOOL_LIST_BYTES);
   const content = parseJsonText(text, path);
   if (Array.isArray(content)) {
     if (content.length === 0 || content.some(looksLikeTool)) return readDefinitions(content);

@@ -7,7 +7,7 @@ import { MAX_PRICE_FILE_BYTES } from '../../shared/limits.ts';
 import { clip } from '../../shared/text.ts';
 import { ratesSchema, type Override } from '../../shared/tokens/cost.ts';
 import { parseJsonText, rewriteJsonText } from '../files/json-text.ts';
-import { decodeText, readBytes, writeTextFile } from '../files/text-file.ts';
+import { readTextFile, writeTextFile } from '../files/text-file.ts';
 
 const ANY_ADDRESS = '*';
 const NEW_FILE = `// US dollars for a million tokens, by address ("${ANY_ADDRESS}" for any) and model.\n{}\n`;
@@ -56,9 +56,7 @@ function overridesIn(value: unknown, path: string): Override[] {
 }
 
 async function readPriceFile(path: string) {
-  const written = existsSync(path)
-    ? decodeText(await readBytes(path, MAX_PRICE_FILE_BYTES), path)
-    : '';
+  const written = existsSync(path) ? await readTextFile(path, MAX_PRICE_FILE_BYTES) : '';
   const text = written.trim() === '' ? NEW_FILE : written;
   const value = parseJsonText(text, path);
   return { text, value, overrides: overridesIn(value, path) };

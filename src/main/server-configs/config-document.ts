@@ -4,7 +4,8 @@ import { MAX_CONFIG_BYTES, type ConfigSource } from '../../shared/api/server-imp
 import { InputError } from '../../shared/errors.ts';
 import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, readBytes, refuseOversized } from '../files/text-file.ts';
+import { decodeText, readTextFile, refuseOversized } from '../files/text-file.ts';
+import { withHome } from '../files/user-paths.ts';
 
 const MAX_SERVERS = 500;
 const PROJECT_SUBFOLDERS = ['.vscode', '.cursor', '.devcontainer'];
@@ -24,8 +25,6 @@ export interface ConfigDocument {
   /** VS Code's prompts, by id. */
   inputs: Map<unknown, JsonObject>;
 }
-
-export const withHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir);
 
 function projectOf(path: string): string | undefined {
   const folder = dirname(path);
@@ -79,7 +78,7 @@ function documentOf(text: string, name: string, workspace?: string): ConfigDocum
 export async function readConfigDocument(source: ConfigSource): Promise<ConfigDocument> {
   if ('path' in source) {
     const path = resolve(withHome(source.path.trim()));
-    const text = decodeText(await readBytes(path, MAX_CONFIG_BYTES), path);
+    const text = await readTextFile(path, MAX_CONFIG_BYTES);
     return documentOf(text, path, projectOf(path));
   }
   const [name, bytes] =

@@ -8,8 +8,8 @@ import { InputError, messageOf } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { isJsonObject } from '../../shared/json.ts';
 import { plural } from '../../shared/text.ts';
-import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
-import { withHome } from './config-document.ts';
+import { MEGABYTE, readTextFile } from '../files/text-file.ts';
+import { withHome } from '../files/user-paths.ts';
 import { interpolate, type Scope } from './interpolate.ts';
 
 const MAX_ENV_FILE_BYTES = MEGABYTE;
@@ -83,7 +83,7 @@ function anchored(written: string, scope: Scope): string {
 async function envFilePairs(written: string, scope: Scope, notes: string[]) {
   const path = anchored(interpolate(written, scope), scope);
   try {
-    const variables = parseEnv(decodeText(await readBytes(path, MAX_ENV_FILE_BYTES), path));
+    const variables = parseEnv(await readTextFile(path, MAX_ENV_FILE_BYTES));
     notes.push(`The variables in ${path} are copied. Later changes to that file will not be seen.`);
     return Object.entries(variables).map(([name, value = '']): [string, string] => [name, value]);
   } catch (error) {

@@ -9,8 +9,9 @@ import type {
 } from '../../shared/api/server-import-calls.ts';
 import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
+import { withHome } from '../files/user-paths.ts';
 import type { Variables } from '../secrets/variables.ts';
-import { readConfigDocument, withHome } from './config-document.ts';
+import { readConfigDocument } from './config-document.ts';
 import { convertEntry, type EntryScope } from './convert-entry.ts';
 import { moveSecrets } from './move-secrets.ts';
 import { VariableNames } from './variable-names.ts';

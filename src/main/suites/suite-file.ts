@@ -5,7 +5,7 @@ import { InputError } from '../../shared/errors.ts';
 import { describeIssues } from '../../shared/issues.ts';
 import { MAX_SUITE_MEGABYTES, suiteSchema, type Suite } from '../../shared/suite/suite.ts';
 import { parseJsonText } from '../files/json-text.ts';
-import { decodeText, MEGABYTE, readBytes } from '../files/text-file.ts';
+import { MEGABYTE, readTextFile } from '../files/text-file.ts';
 
 export const MAX_SUITE_BYTES = MAX_SUITE_MEGABYTES * MEGABYTE;
 
@@ -55,5 +55,5 @@ export function parseSuiteText(text: string, path: string): SuiteFile {
 }
 
 export async function readSuiteFile(path: string): Promise<SuiteFile> {
-  return parseSuiteText(decodeText(await readBytes(path, MAX_SUITE_BYTES), path), path);
+  return parseSuiteText(await readTextFile(path, MAX_SUITE_BYTES), path);
 }

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { SuiteEntry } from '../../shared/api/suite-calls.ts';
-import { InputError, messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { SuiteCase } from '../../shared/suite/suite.ts';
 import { rewriteJsonText } from '../files/json-text.ts';
 import { writeTextFile } from '../files/text-file.ts';
+import { fullPath, libraryFiles } from '../files/user-paths.ts';
 import { installPath } from '../install-paths.ts';
 import type { Store } from '../store/store.ts';
 import { agentPathFrom, createSuite } from './change-suite.ts';
@@ -14,12 +14,6 @@ import { readSuiteFile, suiteNameFromPath } from './suite-file.ts';
 
 const EXAMPLE_FILE = 'weather.suite.json';
 const MAX_STEM_LENGTH = 60;
-
-function fullPath(typed: string): string {
-  const path = typed.trim().replace(/^~(?=[/\\])/, homedir);
-  if (!isAbsolute(path)) throw new InputError('Give the full path of the suite file.');
-  return resolve(path);
-}
 
 export interface SuiteToCreate {
   name: string;
@@ -58,17 +52,13 @@ export class SuiteLibrary {
 
   async list(): Promise<SuiteEntry[]> {
     await this.#prepare();
-    const own = (await readdir(this.#folder).catch(() => []))
-      .filter((name) => /\.jsonc?$/.test(name))
-      .map((name) => join(this.#folder, name));
-    const others = (await this.#store.suiteFiles()).filter((path) => existsSync(path));
-    const paths = [...new Set([...own, ...others])];
+    const paths = await libraryFiles(this.#folder, await this.#store.suiteFiles());
     const entries = await Promise.all(paths.map((path) => this.#entry(path)));
     return entries.toSorted((a, b) => a.name.localeCompare(b.name));
   }
 
   async add(typedPath: string): Promise<SuiteEntry> {
-    const { path } = await readSuiteFile(fullPath(typedPath));
+    const { path } = await readSuiteFile(fullPath(typedPath, 'suite file'));
     await this.#store.addSuiteFile(path);
     return this.#entry(path);
   }
@@ -76,7 +66,8 @@ export class SuiteLibrary {
   /** Unless told where, it goes beside its agent, so that both can go into one repository. */
   async create(wanted: SuiteToCreate, cases: readonly SuiteCase[] = []): Promise<SuiteEntry> {
     await this.#prepare();
-    const path = wanted.path === undefined ? this.#freePath(wanted) : fullPath(wanted.path);
+    const path =
+      wanted.path === undefined ? this.#freePath(wanted) : fullPath(wanted.path, 'suite file');
     await createSuite(path, { ...wanted, cases });
     return this.add(path);
   }
