@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { messageOf } from '../../shared/errors.ts';
 import { installPath } from '../install-paths.ts';
 import { downloadElectron, electronFlags, findElectron, hasDisplay } from './electron-binary.ts';
+import { STOP_SIGNALS } from './terminal.ts';
 
 interface AppOptions {
   home: string;
   traceId?: string | undefined;
 }
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const KEPT_LOG_LENGTH = 4000;
 
 function startElectron(

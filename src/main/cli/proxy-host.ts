@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
 import type { SessionRequest } from '../../shared/api/proxy-calls.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { ProxySettings } from '../../shared/proxy/settings.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { PROXY_PREFIX } from '../proxy/route.ts';
 import { DEFAULT_PORT, findRunningCore, type CoreAddress } from '../server/address.ts';
+import { listenOnLoopback } from '../server/listen.ts';
 import type { Store } from '../store/store.ts';
 import { callCore } from '../server/call-core.ts';
 import { printable, tell } from './terminal.ts';
@@ -62,8 +61,7 @@ async function ownProxy(home: string, store: Store): Promise<ProxyHost> {
       const proxy = new ModelProxy({ home, store, settings, onFault });
       const { id, names } = await proxy.openSession(request);
       const server = createProxyServer(proxy, (_, response) => response.writeHead(404).end());
-      await once(server.listen(0, '127.0.0.1'), 'listening');
-      const { port } = server.address() as AddressInfo;
+      const port = await listenOnLoopback(server, 0);
       return {
         baseUrls: names.map((name) => `http://127.0.0.1:${port}${PROXY_PREFIX}${name}`),
         async close() {

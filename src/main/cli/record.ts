@@ -13,7 +13,7 @@ import { readEditsFile } from '../agent/edits-file.ts';
 import { errorCode } from '../files/text-file.ts';
 import type { Store } from '../store/store.ts';
 import { findProxyHost, type CommandSession, type ProxyHost } from './proxy-host.ts';
-import { printable, printJson, tell } from './terminal.ts';
+import { printable, printJson, STOP_SIGNALS, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
 
 const SIGNALLED = 128;
@@ -70,8 +70,7 @@ async function runToEnd([file = '', ...args]: string[], env: NodeJS.ProcessEnv, 
   const isAtTerminal = process.stdin.isTTY || process.stderr.isTTY;
   const pass = (signal: NodeJS.Signals) =>
     (signal === 'SIGINT' && isAtTerminal) || child.kill(signal);
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-  for (const signal of signals) process.on(signal, pass);
+  for (const signal of STOP_SIGNALS) process.on(signal, pass);
   try {
     await once(child, 'exit');
     return child.signalCode
@@ -81,7 +80,7 @@ async function runToEnd([file = '', ...args]: string[], env: NodeJS.ProcessEnv, 
     const cause = errorCode(error) === 'ENOENT' ? 'it was not found' : messageOf(error);
     throw new InputError(`The command "${file}" could not be started: ${cause}.`);
   } finally {
-    for (const signal of signals) process.off(signal, pass);
+    for (const signal of STOP_SIGNALS) process.off(signal, pass);
   }
 }
 

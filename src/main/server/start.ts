@@ -1,12 +1,9 @@
-import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { InputError, messageOf } from '../../shared/errors.ts';
 import type { Upstream } from '../../shared/proxy/settings.ts';
 import { AgentLibrary } from '../agent/agent-library.ts';
 import { Runs } from '../agent/runs.ts';
 import { Experiments } from '../experiments/experiments.ts';
-import { errorCode } from '../files/text-file.ts';
 import { Uploads } from '../importers/uploads.ts';
 import { Receiver } from '../otlp/receiver.ts';
 import { ModelProxy } from '../proxy/model-proxy.ts';
@@ -18,9 +15,8 @@ import { coreAddress, DEFAULT_PORT, saveAddress, tokenFor, type CoreAddress } fr
 import { ChangeFeed } from './change-feed.ts';
 import { faultReporter, logFault } from './faults.ts';
 import { createHandlers } from './handlers/handlers.ts';
+import { listenOnLoopback, LOOPBACK } from './listen.ts';
 import { createRoutes } from './routes.ts';
-
-const HOST = '127.0.0.1';
 
 export interface CoreOptions {
   home: string;
@@ -35,17 +31,9 @@ export interface Core extends CoreAddress {
   close(): Promise<void>;
 }
 
-async function listen(server: Server, port: number | undefined): Promise<number> {
-  try {
-    await once(server.listen(port ?? DEFAULT_PORT, HOST), 'listening');
-  } catch (error) {
-    if (port === undefined) return listen(server, 0);
-    const cause = errorCode(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
-    throw new InputError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
-  }
-  const address = server.address();
-  if (address === null || typeof address === 'string') throw new Error('The server has no port.');
-  return address.port;
+function listen(server: Server, port: number | undefined): Promise<number> {
+  if (port !== undefined) return listenOnLoopback(server, port);
+  return listenOnLoopback(server, DEFAULT_PORT).catch(() => listenOnLoopback(server, 0));
 }
 
 async function serveStore(store: Store, { home, port, upstreams }: CoreOptions): Promise<Core> {
@@ -84,7 +72,7 @@ async function serveStore(store: Store, { home, port, upstreams }: CoreOptions):
   // The model and MCP clients in this process need Node's own Request and Response.
   const listener = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
   const server = createProxyServer(proxy, listener);
-  const address = coreAddress(`http://${HOST}:${await listen(server, port)}`, token);
+  const address = coreAddress(`http://${LOOPBACK}:${await listen(server, port)}`, token);
   await saveAddress(home, address).catch(onFault);
   proxy.prepare();
 

@@ -1,14 +1,13 @@
-import { once } from 'node:events';
 import { createServer, request as httpRequest } from 'node:http';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import { stringOf } from '../../shared/json.ts';
 import { errorCode } from '../files/text-file.ts';
 import { framedFor, requestHeaders, without, type Header } from '../proxy/headers.ts';
 import { readBody } from '../proxy/read-body.ts';
 import { foreignCaller } from '../server/guards.ts';
+import { listenOnLoopback, LOOPBACK } from '../server/listen.ts';
 import { messagesIn } from '../tools/traffic.ts';
 import { objectAt } from './frames.ts';
 import { relayReply } from './http-reply.ts';
@@ -16,7 +15,6 @@ import { HttpSessions } from './http-sessions.ts';
 import { HttpWitness } from './http-witness.ts';
 import type { TapSettings } from './session.ts';
 
-const LOOPBACK = '127.0.0.1';
 const INTERNAL_ERROR = -32_603;
 
 export interface HttpTapOptions extends TapSettings {
@@ -125,11 +123,7 @@ export async function startHttpTap(options: HttpTapOptions) {
       .finally(() => passing.delete(passed));
     passing.add(passed);
   });
-  await once(server.listen(options.port, LOOPBACK), 'listening').catch((error: unknown) => {
-    const cause = errorCode(error) === 'EADDRINUSE' ? 'it is in use' : messageOf(error);
-    throw new InputError(`Cannot listen on port ${options.port}: ${cause}.`);
-  });
-  const { port } = server.address() as AddressInfo;
+  const port = await listenOnLoopback(server, options.port);
   if (upstream.port === String(port) && !foreignCaller(upstream.host)) {
     server.close();
     throw new InputError(`Port ${port} is the server’s own, so the tap would call itself.`);
