@@ -11,6 +11,9 @@ export interface EventSink {
   committed(): Promise<void>;
 }
 
+/** For a request that is no step of a trace. */
+export const UNRECORDED: EventSink = { record() {}, async committed() {} };
+
 export interface StepContext {
   step: string;
   sink: EventSink;

@@ -7,7 +7,7 @@ import { stepIdOf, type EventDraft } from '../../shared/trace/event.ts';
 import { foldStep } from '../../shared/trace/fold.ts';
 import { textMessage } from '../../shared/trace/message.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
-import { createModel } from '../models/create-model.ts';
+import { modelOf } from '../models/create-model.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Store } from '../store/store.ts';
 import { NOBODY, type AskForServer } from '../tools/asks/host.ts';
@@ -114,12 +114,11 @@ export class Session implements EventSink {
   }
 
   async #run(plan: RunPlan, opening: Opening, { ask, signal, stops }: RunControls): Promise<void> {
-    const { agent, apiKey, approve } = plan;
+    const { agent, approve } = plan;
     const format = FORMATS[plan.format];
     const { conversation } = await loadConversation(this.#store, this.#traceId);
     this.#conversation = conversation;
-    const timeoutMs = (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000;
-    const model = createModel({ settings: agent.model, format: format.id, apiKey, timeoutMs });
+    const model = modelOf(plan, format.id);
     const gate = createApprovalGate({ agent, mode: approve, ask, conversation, sink: this });
 
     const fork = opening.cause === 'fork' ? opening : null;

@@ -12,7 +12,7 @@ import { fitRequest } from '../../shared/wire/fit-request.ts';
 import { without } from '../../shared/wire/values.ts';
 import { readAgentFile, type AgentFile } from '../agent/agent-file.ts';
 import { resolveAgent, type ResolvedAgent } from '../agent/resolve-agent.ts';
-import { createModel } from '../models/create-model.ts';
+import { askAside, createModel } from '../models/create-model.ts';
 import { listModels } from '../models/list-models.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
@@ -49,15 +49,8 @@ async function greet({ agent, apiKey }: ResolvedAgent): Promise<void> {
     tools: [],
     history: [{ kind: 'user', message: textMessage('user', GREETING) }],
   });
-  const reply = await createModel({ settings, format: 'tools', apiKey, timeoutMs }).complete(
-    fitRequest(request, settings),
-    {
-      step: 'greeting',
-      sink: { record() {}, async committed() {} },
-      signal: new AbortController().signal,
-    },
-  );
-  if (reply.cutOff !== null && reply.finishReason === null) throw new Error(reply.cutOff);
+  const model = createModel({ settings, format: 'tools', apiKey, timeoutMs });
+  await askAside(model, fitRequest(request, settings), new AbortController().signal);
 }
 
 async function nameHint({ agent: { model }, apiKey }: ResolvedAgent): Promise<string> {

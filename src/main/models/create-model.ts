@@ -1,6 +1,7 @@
 import { AGENT_DEFAULTS, type FormatId, type ModelSettings } from '../../shared/agent/agent.ts';
-import type { ModelRequest } from '../../shared/formats/format.ts';
-import type { Model } from '../agent/ports.ts';
+import type { ModelReply, ModelRequest } from '../../shared/formats/format.ts';
+import { UNRECORDED, type Model } from '../agent/ports.ts';
+import type { ResolvedAgent } from '../agent/resolve-agent.ts';
 import type { RequestSettings } from './adapter.ts';
 import { ADAPTERS } from './adapters.ts';
 import { BUILTIN_BASE_URL, builtinFetch } from './builtin/builtin-fetch.ts';
@@ -15,7 +16,7 @@ export interface ModelOptions {
   timeoutMs: number;
 }
 
-export function requestSettingsOf({ api, name, stream, params }: ModelSettings): RequestSettings {
+function requestSettingsOf({ api, name, stream, params }: ModelSettings): RequestSettings {
   return {
     name: api === 'builtin' ? api : (name ?? ''),
     stream: stream ?? AGENT_DEFAULTS.stream,
@@ -53,4 +54,25 @@ export function createModel({ settings, format, apiKey, timeoutMs }: ModelOption
     maxRetries: settings.maxRetries ?? AGENT_DEFAULTS.maxRetries,
     timeoutMs,
   });
+}
+
+/** The agent's model, with its key and its timeout. */
+export function modelOf(
+  { agent, apiKey }: Pick<ResolvedAgent, 'agent' | 'apiKey'>,
+  format: FormatId,
+  settings = agent.model,
+): Model {
+  const timeoutMs = (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000;
+  return createModel({ settings, format, apiKey, timeoutMs });
+}
+
+/** A request outside any trace. A stream that broke off rejects, as it is only part of a reply. */
+export async function askAside(
+  model: Model,
+  request: ModelRequest,
+  signal: AbortSignal,
+): Promise<ModelReply> {
+  const reply = await model.complete(request, { step: '', sink: UNRECORDED, signal });
+  if (reply.cutOff !== null && reply.finishReason === null) throw new Error(reply.cutOff);
+  return reply;
 }

@@ -1,17 +1,14 @@
-import { AGENT_DEFAULTS, modelLabel, type Agent } from '../../shared/agent/agent.ts';
+import { modelLabel, type Agent } from '../../shared/agent/agent.ts';
 import { InputError, messageOf } from '../../shared/errors.ts';
 import type { WriterReply } from '../../shared/suggestion/read-candidate.ts';
 import { whyCannotWrite } from '../../shared/suggestion/task.ts';
 import { WRITER_ROLE } from '../../shared/suggestion/writer-prompt.ts';
 import type { Usage } from '../../shared/trace/event.ts';
 import { textMessage, textOf } from '../../shared/trace/message.ts';
-import type { EventSink } from '../agent/ports.ts';
 import { resolveAgent } from '../agent/resolve-agent.ts';
-import { createModel } from '../models/create-model.ts';
+import { askAside, modelOf } from '../models/create-model.ts';
 import { Masker } from '../secrets/masker.ts';
 import type { Variables } from '../secrets/variables.ts';
-
-const UNRECORDED: EventSink = { record() {}, async committed() {} };
 
 export interface Written extends WriterReply {
   usage: Usage | null;
@@ -36,14 +33,9 @@ export function createWriter(
 ): Writer {
   const refusal = whyCannotWrite(settings);
   if (refusal) throw new InputError(refusal);
-  const resolved = resolveAgent({ model: settings }, variables);
+  const resolved = resolveAgent({ model: settings, timeouts }, variables);
   const masker = new Masker([...secrets, ...resolved.secrets]);
-  const model = createModel({
-    settings: resolved.agent.model,
-    format: 'tools',
-    apiKey: resolved.apiKey,
-    timeoutMs: (timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000,
-  });
+  const model = modelOf(resolved, 'tools');
   return {
     label: modelLabel(settings),
     async write(prompt, signal) {
@@ -52,11 +44,7 @@ export function createWriter(
         textMessage('user', masker.text(prompt)),
       ];
       try {
-        const { message, cutOff, finishReason, usage } = await model.complete(
-          { messages, tools: [] },
-          { step: 'writer', sink: UNRECORDED, signal },
-        );
-        if (cutOff !== null && finishReason === null) throw new Error(cutOff);
+        const { message, cutOff, usage } = await askAside(model, { messages, tools: [] }, signal);
         return { text: masker.text(textOf(message.parts)), isCutOff: cutOff !== null, usage };
       } catch (error) {
         signal.throwIfAborted();

@@ -1,4 +1,4 @@
-import { AGENT_DEFAULTS, type FormatId } from '../../../shared/agent/agent.ts';
+import type { FormatId } from '../../../shared/agent/agent.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { HistoryEntry, ModelReply } from '../../../shared/formats/format.ts';
 import { FORMATS } from '../../../shared/formats/registry.ts';
@@ -12,7 +12,7 @@ import { without } from '../../../shared/wire/values.ts';
 import type { EventSink } from '../../agent/ports.ts';
 import type { ResolvedAgent } from '../../agent/resolve-agent.ts';
 import { Masker } from '../../secrets/masker.ts';
-import { createModel } from '../create-model.ts';
+import { modelOf } from '../create-model.ts';
 import { CALL_PROBES, PROBE_TOOLS, RESULT, type CallProbe } from './probes.ts';
 
 const REPLY_LENGTH = 2000;
@@ -34,8 +34,7 @@ function asker({ agent, apiKey }: ResolvedAgent, id: FormatId, signal: AbortSign
     // It would force the choice that is being tested, or name a tool that the probes lack.
     params: without(params, ['tool_choice']),
   };
-  const timeoutMs = (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000;
-  const model = createModel({ settings, format: id, apiKey, timeoutMs });
+  const model = modelOf({ agent, apiKey }, id, settings);
   return async (history) => {
     const prompt = { system: undefined, template: undefined, tools: PROBE_TOOLS, history };
     const request = fitRequest(format.render(prompt), settings);

@@ -30,3 +30,18 @@ test.each([
   const sent = Object.entries(server.requests[0]?.body ?? {});
   expect(Object.fromEntries(sent.filter(([name]) => /^(max_|thinking)/.test(name)))).toEqual(limit);
 });
+
+test('a reply that broke off is not passed to the server as a whole one', async () => {
+  await using server = await startScriptedModel([{ text: 'Delete all but', drop: true }]);
+  const model = server.settings;
+  const sampling = samplingModel(model, () => ({
+    agent: { model },
+    apiKey: undefined,
+    secrets: [],
+  }));
+  const messages = [textMessage('user', 'Hi')];
+  const question = { kind: 'sampling' as const, model: '', messages, maxTokens: null, wishes: {} };
+  await expect(sampling.complete(question, new AbortController().signal)).rejects.toThrow(
+    'The reply was cut off',
+  );
+});

@@ -1,13 +1,9 @@
-import { AGENT_DEFAULTS, modelLabel, type ModelSettings } from '../../../shared/agent/agent.ts';
+import { modelLabel, type ModelSettings } from '../../../shared/agent/agent.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import type { EventSink } from '../../agent/ports.ts';
 import type { ResolvedAgent } from '../../agent/resolve-agent.ts';
-import { createModel } from '../../models/create-model.ts';
+import { askAside, modelOf } from '../../models/create-model.ts';
 import { Masker } from '../../secrets/masker.ts';
 import type { SamplingModel } from './host.ts';
-
-/** Its own events would read as those of one of the agent's model calls. */
-const UNRECORDED: EventSink = { record() {}, committed: async () => {} };
 
 /** These serve the agent's own turns. With no tools or a low limit, providers refuse some. */
 const LOOP_PARAMS = ['tool_choice', 'parallel_tool_calls', 'response_format', 'stop', 'thinking'];
@@ -37,17 +33,10 @@ export function samplingModel(
     name: modelLabel(settings),
     async complete({ messages, maxTokens }, signal) {
       const { agent, apiKey, secrets } = resolve();
-      const model = createModel({
-        settings: { ...agent.model, params: paramsFor(agent.model, maxTokens) },
-        format: 'tools',
-        apiKey,
-        timeoutMs: (agent.timeouts?.modelSeconds ?? AGENT_DEFAULTS.modelTimeoutSeconds) * 1000,
-      });
+      const params = paramsFor(agent.model, maxTokens);
+      const model = modelOf({ agent, apiKey }, 'tools', { ...agent.model, params });
       try {
-        return await model.complete(
-          { messages, tools: [] },
-          { step: '', sink: UNRECORDED, signal },
-        );
+        return await askAside(model, { messages, tools: [] }, signal);
       } catch (cause) {
         throw new Error(new Masker(secrets).text(messageOf(cause)), { cause });
       }
