@@ -79,6 +79,23 @@ test('each call is priced with the model in force, at the address that its reque
   ).toBeNull();
 });
 
+test.each([
+  ['responses', `${LOCAL}/responses`, LOCAL],
+  ['anthropic', 'http://127.0.0.1:8080/v1/messages', 'http://127.0.0.1:8080'],
+] as const)('on %s too, an address in a variable finds its price', async (api, url, address) => {
+  const store = await scratchStore();
+  const id = await store.create({ title: api, agentPath: null, rerunOf: null });
+  const events = exchange('Hi', 'Hello', []).map((event): EventDraft => {
+    if (event.type === 'http.request') return { ...event, url };
+    if (event.type !== 'run.started') return event;
+    return { ...event, agent: { model: { api, name: 'own', baseUrl: '${ADDRESS}' } } };
+  });
+  await store.append(id, timed(events, AT));
+  const overrides = [{ model: 'own', address, rates: { input: 1, output: 1 } }];
+  const cost = await traceCost(store, id, await store.steps(id), { overrides, problem: null });
+  expect(cost.models).toMatchObject([{ address, source: 'override' }]);
+});
+
 test('prices are saved and read back under any name, and comments stay', async () => {
   const fresh = priceFilePath(scratchFolder());
   const overrides = ['__proto__', 'constructor'].map((model) => ({

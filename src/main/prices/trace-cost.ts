@@ -2,6 +2,7 @@ import type { ModelSettings } from '../../shared/agent/agent.ts';
 import { sumCosts, type Cost, type TraceCost } from '../../shared/tokens/cost.ts';
 import { eventsOfType } from '../../shared/trace/event.ts';
 import type { Step } from '../../shared/trace/step.ts';
+import { modelCallAt } from '../proxy/route.ts';
 import type { Store } from '../store/store.ts';
 import type { UserPrices } from './price-file.ts';
 import { pricingOf, type Pricing } from './price-list.ts';
@@ -11,7 +12,7 @@ async function withAddress(store: Store, id: string, step: string, model: ModelS
   if (!model.baseUrl?.includes('${')) return model;
   const events = await store.events(id, { step, types: ['http.request'], limit: 1 });
   const [request] = eventsOfType(events, 'http.request');
-  return { ...model, baseUrl: request?.url.replace(/\/chat\/completions\b.*$/, '') };
+  return { ...model, baseUrl: request && (modelCallAt(request.url)?.basePath ?? request.url) };
 }
 
 /** By step. Calls to one model at one address share their settings. */
