@@ -34,13 +34,18 @@ test('run, ls, show, export and import agree, in another data folder too', async
 
   const file = join(scratchFolder(), 'a trace.loopscope');
   expect((await here.run('export', report.id, '-o', file)).status).toBe(0);
-  const there = commandsIn();
+  const home = scratchFolder();
+  const there = commandsIn(home);
   const imported = await there.run('import', 'missing.loopscope', file, '--json');
   expect(imported).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('missing.loopscope'),
   });
   expect(JSON.parse(imported.stdout).traces).toEqual([report]);
+  expect(await there.run('export', report.id, '-o', join(home, 'loopscope.db'))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Loopscope's database"),
+  });
   expect((await there.run('reindex')).stderr).toBe('Rebuilt 1 trace.\n');
   expect((await there.run('show', report.id, '--request', '2')).stdout).toBe(
     model.requests[1]?.raw,

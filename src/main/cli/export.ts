@@ -1,10 +1,13 @@
+import { realpath } from 'node:fs/promises';
 import { InputError } from '../../shared/errors.ts';
 import { previewSummary, type RedactionPreview } from '../../shared/export/redaction.ts';
+import { dataFolder } from '../data-folder.ts';
 import { sendExport, writeExport } from '../exporters/export-trace.ts';
 import type { ExportSource } from '../exporters/exporter.ts';
 import { surveyTrace } from '../exporters/redaction/survey.ts';
 import { openSource } from '../exporters/source.ts';
 import { writeTextFile } from '../files/text-file.ts';
+import { databasePath } from '../store/database.ts';
 import { withProgress } from './progress.ts';
 import { print, printable, printJson, styled, tell } from './terminal.ts';
 import { withStore } from './with-store.ts';
@@ -29,6 +32,16 @@ function checkUsage({ output, to, header, preview, json }: ExportOptions): void 
   if (output === '-' && json) throw new InputError('--json and "-o -" both need standard output.');
 }
 
+/** Any other file is replaced, as by a shell's `>`. This one holds every trace. */
+async function refuseDatabase(output: string): Promise<void> {
+  const [target, database] = await Promise.all(
+    [output, databasePath(dataFolder())].map((path) => realpath(path).catch(() => path)),
+  );
+  if (['', '-wal', '-shm'].some((suffix) => target === `${database}${suffix}`)) {
+    throw new InputError(`Cannot write ${output}: it is Loopscope's database.`);
+  }
+}
+
 /** Resolves to the fields that `--json` adds, and to what is said without it. */
 async function deliver(source: ExportSource, options: ExportOptions) {
   const { output = '-', as, call, to, header: headers = [] } = options;
@@ -43,6 +56,7 @@ async function deliver(source: ExportSource, options: ExportOptions) {
     process.stdout.write(process.stdout.isTTY ? printable(text) : text);
     return { fields: {} };
   }
+  await refuseDatabase(output);
   await writeTextFile(output, text);
   return { fields: { file: output }, message: `Wrote ${output}` };
 }
