@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 const { rawJSON } = JSON as JSON & { rawJSON(text: string): unknown };
 
 /** Keeps a number that JavaScript would round, such as an id above 2^53, as it was written. */
-export function parseExactly(text: string): unknown {
+export function parseKeepingNumbers(text: string): unknown {
   return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) =>
     typeof value === 'number' && context?.source !== undefined && context.source !== String(value)
       ? rawJSON(context.source)
@@ -27,7 +27,7 @@ export const textOrNull = (value: unknown): string | null =>
 export function changeMessages(frame: string, change: (message: JsonObject) => JsonObject): string {
   let parsed: unknown;
   try {
-    parsed = parseExactly(frame);
+    parsed = parseKeepingNumbers(frame);
   } catch {
     return frame;
   }

@@ -5,7 +5,7 @@ import { Chatter, isSmallTalk } from '../tools/chatter.ts';
 import { ServerLog, type LogStream } from '../tools/server-log.ts';
 import { messagesIn } from '../tools/traffic.ts';
 import { Calls } from './calls.ts';
-import { objectAt, parseExactly, textOrNull } from './frames.ts';
+import { objectAt, parseKeepingNumbers, textOrNull } from './frames.ts';
 import { Listings, type ServerInfo } from './listings.ts';
 import type { TapStore } from './tap-store.ts';
 import { TapTrace } from './tap-trace.ts';
@@ -33,7 +33,7 @@ interface Request {
 }
 
 function argumentsTextOf(frame: string, index: number): string {
-  const message: unknown = [parseExactly(frame)].flat()[index];
+  const message: unknown = [parseKeepingNumbers(frame)].flat()[index];
   return JSON.stringify(objectAt(message, 'params').arguments ?? {});
 }
 

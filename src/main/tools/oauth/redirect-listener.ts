@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../../../shared/errors.ts';
 import { errorCode } from '../../files/text-file.ts';
 
 /** Fixed, so that it can be registered beforehand, and forwarded with `ssh -L`. */
-export const DEFAULT_REDIRECT_URL = 'http://127.0.0.1:4816/callback';
+const DEFAULT_REDIRECT_URL = 'http://127.0.0.1:4816/callback';
 
 const LOOPBACK_ADDRESSES = new Map([
   ['127.0.0.1', '127.0.0.1'],
