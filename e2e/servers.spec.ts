@@ -74,6 +74,7 @@ test("a server's questions are answered, and the Servers page shows what passed"
   });
 
   await test.step('a connected server is described, browsed and restarted', async () => {
+    await openTab('Status');
     await button('Connect').click();
     await expect(app.main).toContainText('2026-07-28 (modern)');
     await expect(app.main).toContainText('Book a table before you pay.');

@@ -66,7 +66,7 @@ test('a wrong tool choice is found, fixed and compared, and outlasts a restart',
     await inspector.select('Tool call: search_web');
     await expect(inspector.section('What it sent')).toContainText(UMBRELLA);
     await expect(inspector.section('What it got back')).toContainText('Where to buy an umbrella');
-    await inspector.section('Asked for by').getByRole('button').click();
+    await inspector.section('Asked for by').getByRole('button').first().click();
     await expect(inspector.section('Offered but not chosen')).toContainText('Get weather');
   });
 

@@ -4,6 +4,7 @@ import { useDocumentTitle } from '../shell/use-document-title.ts';
 import { navigate, useView } from '../state/view.ts';
 import { fullTime } from '../traces/when.ts';
 import { Button } from '../ui/button.tsx';
+import { PageHeader } from '../ui/page-header.tsx';
 import { ImportSetup, OtlpSetup, RecordSetup, TapSetup } from './other-routes.tsx';
 import { ProxySetup } from './proxy-setup.tsx';
 import { ROUTES, useArrival, type RouteId } from './routes.ts';
@@ -51,14 +52,11 @@ export function ConnectPage() {
   useDocumentTitle('Connect your agent');
   return (
     <div className="connect-page" key={route}>
-      <header className="stack">
-        <h1>
-          <span className="faint">Connect your agent</span> {label}
-        </h1>
-        <p className="muted">{summary}</p>
+      <PageHeader title={label} details={summary} />
+      <div className="connect-parts">
         <Arrival route={route} />
-      </header>
-      <Setup />
+        <Setup />
+      </div>
     </div>
   );
 }

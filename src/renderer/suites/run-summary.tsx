@@ -45,9 +45,7 @@ export function RateCard({ run: { plan, results, experiment }, arm, minPassRate 
       </p>
       <RateBar bare rate={result.rate} tone={arm === plan.arms.length - 1 ? 'accent' : 'neutral'} />
       <p className="suite-card-note numeric">
-        {result.rate
-          ? `${formatRate(result.rate)} of the answers, with the 95% interval`
-          : 'No answers'}
+        {result.rate ? `${formatRate(result.rate)} of answers, 95% interval` : 'No answers'}
         {result.failed > 0 && ` · ${plural(result.failed, 'request')} failed`}
       </p>
     </section>

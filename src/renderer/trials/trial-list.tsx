@@ -7,7 +7,7 @@ import { VerdictBadge } from '../experiments/verdict-badge.tsx';
 import { navigate, useView } from '../state/view.ts';
 import { fullTime, shortTime } from '../traces/when.ts';
 import { EmptyState, Pending } from '../ui/display.tsx';
-import { SidebarRow } from '../ui/sidebar-row.tsx';
+import { SidebarRow, SpareDetail } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
 
 const PAGE_SIZE = 25;
@@ -48,9 +48,10 @@ function TrialRow({ trial }: { trial: Experiment }) {
         title={title}
         details={
           <>
-            <span className="spacer truncate" title={fullTime(time)}>
-              <span className="muted">{summaryOf(trial)}</span> · {shortTime(time)}
+            <span className="muted truncate" title={fullTime(time)}>
+              {summaryOf(trial)}
             </span>
+            <SpareDetail text={shortTime(time)} />
             {outcome?.arms.length === 2 && <Verdict outcome={outcome} />}
           </>
         }

@@ -1,6 +1,6 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { Tooltip } from 'radix-ui';
-import { useEffect, useState, type ComponentProps, type MouseEvent } from 'react';
+import { useEffect, useState, type ComponentProps, type FocusEvent, type MouseEvent } from 'react';
 import { showError } from './toast.tsx';
 import './button.css';
 
@@ -51,6 +51,11 @@ interface IconButtonProps extends Omit<ButtonProps, 'children' | 'busy'> {
   shortcut?: string;
 }
 
+/** The focus that a dialog gives back comes from nowhere. A tooltip then would cover other buttons. */
+function keepQuietOnReturn(event: FocusEvent): void {
+  if (!event.relatedTarget) event.preventDefault();
+}
+
 export function IconButton({
   icon: Icon,
   label,
@@ -60,7 +65,7 @@ export function IconButton({
 }: IconButtonProps) {
   return (
     <Tooltip.Root>
-      <Tooltip.Trigger asChild>
+      <Tooltip.Trigger asChild onFocus={keepQuietOnReturn}>
         <button
           type="button"
           aria-label={label}

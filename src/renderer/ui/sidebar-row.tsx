@@ -40,3 +40,10 @@ export function SidebarRow(props: SidebarRowProps) {
     </button>
   );
 }
+
+/** Takes the room that a row's other details leave, and hides when too little would be read. */
+export function SpareDetail({ text }: { text: string | null }) {
+  return (
+    <span className="spare-detail">{text && <span className="truncate"> · {text}</span>}</span>
+  );
+}
