@@ -258,6 +258,9 @@ test('fork and diff', async ({ core, page, app, debug, graph, scripted }) => {
     await expect(app.traces).toHaveCount(2);
     await app.traces.first().click();
     await expect(app.main).toContainText('Forked from a trace that is no longer here');
+    // A deleted fork's row must not ask for its steps, which would be an error in the console.
+    await app.choose('Delete');
+    await expect(app.traces).toHaveCount(1);
     await app.importFiles(file);
     await expect(graph.node('Answer: Take one.')).toBeVisible();
     await debug.openFork();

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { GitFork } from 'lucide-react';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
 import { call } from '../data/client.ts';
@@ -9,14 +9,17 @@ const STEPS_READ = 20;
 
 interface ForkLineProps {
   id: string;
+  lastSeq: number;
   fork: NonNullable<TraceSummary['fork']>;
 }
 
 /** Siblings share a title, so each shows the number that the parent's graph gives it. */
-export function ForkLine({ id, fork }: ForkLineProps) {
+export function ForkLine({ id, lastSeq, fork }: ForkLineProps) {
   const index = useForks(fork.parent).data?.findIndex((each) => each.id === id) ?? -1;
   const { data: gist } = useQuery({
-    queryKey: ['trace', id, 'gist'],
+    // It follows the list, since a push about the trace may be of its deletion.
+    queryKey: ['fork-gist', id, lastSeq],
+    placeholderData: keepPreviousData,
     queryFn: () => call('traces.steps', { id, afterSeq: fork.lastSeq, limit: STEPS_READ }),
     select: forkGist,
   });

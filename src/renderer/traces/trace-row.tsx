@@ -64,7 +64,7 @@ export const TraceRow = memo(function TraceRow({ trace }: { trace: TraceListing 
         isOpen={isOpen}
         onOpen={() => openListing(trace)}
       >
-        {trace.fork && <ForkLine id={trace.id} fork={trace.fork} />}
+        {trace.fork && <ForkLine id={trace.id} lastSeq={trace.lastSeq} fork={trace.fork} />}
         {trace.tags && <Tags tags={trace.tags} />}
         {trace.match && <Snippet {...trace.match} />}
       </SidebarRow>
