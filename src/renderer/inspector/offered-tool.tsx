@@ -1,4 +1,5 @@
 import { Pencil, Plug } from 'lucide-react';
+import { UNKNOWN_SERVER } from '../../shared/catalogue/entries.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { Fold } from '../content/fold.tsx';
 import { JsonText } from '../content/json-text.tsx';
@@ -50,10 +51,14 @@ export function ToolSummary({ tool }: { tool: OfferedTool }) {
             </Badge>
           )}
           {changes.name && <Badge tone="accent">renamed from {origin.definition.name}</Badge>}
-          <Badge icon={Plug} title="The MCP server that has this tool">
-            {origin.server}
-          </Badge>
-          <ToolBadges definition={origin.definition} />
+          {origin.server !== UNKNOWN_SERVER && (
+            <>
+              <Badge icon={Plug} title="The MCP server that has this tool">
+                {origin.server}
+              </Badge>
+              <ToolBadges definition={origin.definition} />
+            </>
+          )}
         </div>
       )}
       {changes.description && (
