@@ -58,7 +58,7 @@ const CAUSES: readonly Cause[] = [
   {
     statuses: [404, 405],
     advice:
-      "Check the model's name, the address, and that the server speaks the API that is chosen.",
+      "Check the model's name, the address (most end in /v1), and that the server speaks the API that is chosen.",
   },
   {
     words: /tool_use_failed/,
