@@ -48,6 +48,18 @@ function wordsOf(value: unknown, depth = 3): string | undefined {
   return isJsonObject(value) ? wordsOf(value.message, depth - 1) : undefined;
 }
 
+/** A part that says it failed and quotes an exception, such as the check after an edit. */
+function inPart(object: JsonObject, text: string): ErrorAsData | undefined {
+  for (const [key, part] of Object.entries(object)) {
+    if (!isJsonObject(part) || !Object.entries(part).some(flagsFailure)) continue;
+    const said = Object.values(part).find(
+      (value): value is string => typeof value === 'string' && ERROR_OPENING.test(value),
+    );
+    if (said) return { said: clip(said, 200), place: placeInJson(text, [key]), guess: true };
+  }
+  return undefined;
+}
+
 function inObject(object: JsonObject, text: string): ErrorAsData | undefined {
   const entries = Object.entries(object);
   const isBare = entries.every(
@@ -61,7 +73,7 @@ function inObject(object: JsonObject, text: string): ErrorAsData | undefined {
   const flag = entries.find(flagsFailure);
   const claimsSuccess = entries.some(([key, value]) => SUCCESS_FLAG.test(key) && value === true);
   const found = named ?? flag;
-  if (!found) return undefined;
+  if (!found) return inPart(object, text);
   const place = placeInJson(text, [found[0]]);
   const said = wordsOf(named?.[1]) ?? wordsOf(object) ?? text.slice(place?.start, place?.end);
   const isCertain = named !== undefined && !claimsSuccess && (isBare || flag !== undefined);
