@@ -77,6 +77,15 @@ export const NOTE_KINDS: Rule['kinds'] = {
     'Reasoning left out',
     'The model goes on without it. To keep it, make the change before the first model call.',
   ),
+  'failed-task': kind(
+    'Failed task',
+    'Start at the first missed action. If there is none, look for a call that the task did not ask for.',
+  ),
+  'missed-action': kind(
+    'Missed action',
+    'Read what the model had been told by then, and fork with a clearer prompt or description.',
+    'fork',
+  ),
   'unclear-log': kind(
     'Unclear log',
     'Import the log with its colours, as a redirect to a file keeps them, or record the agent through the proxy.',

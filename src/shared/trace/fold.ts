@@ -259,6 +259,10 @@ function foldTotals(
 function isNews(event: Recorded, totals: TraceTotals, before: Step | undefined): boolean {
   if (event.type === 'run.ended') return isLive(totals);
   if (event.type === 'step.changed' || stepIdOf(event) === null) return true;
+  // A grade is given when the step is over.
+  if (event.type === 'step.noted' && before && !isOpen(before)) {
+    return event.notes.some((note) => before.findings.every((f) => f.message !== note.message));
+  }
   const opens = openingOf(event) !== null;
   return before ? isOpen(before) && !opens : opens || event.type === 'tool.ended';
 }

@@ -8,6 +8,7 @@ import { describeRest } from '../describe-rest.ts';
 import type { ForeignTrace, GroupedFormat, RecordFormat } from '../format.ts';
 import { parseExactly } from '../reading/exact-json.ts';
 import type { Dialect, Turn } from './dialect.ts';
+import { noteGrade } from './task-grade.ts';
 
 /** Where a record has several lists of messages, these are the conversation. */
 const USUAL_KEYS = ['messages', 'history', 'traj', 'input', 'contents', 'prompt'];
@@ -104,6 +105,11 @@ function write(conversation: Conversation, writer: CaptureWriter): void {
       : turns.map(({ message, facts }) => writer.message(message, { ...call, ...facts }));
   const read = [...conversation.keys, ...SYSTEM_KEYS, ...TOOL_KEYS, 'model', 'choices', 'output'];
   describeRest(writer, steps.find(Boolean), conversation.holder, read);
+  const replies = turns.flatMap(({ message }, index) => {
+    const step = steps[index];
+    return step && message.role === 'assistant' ? [{ step, message }] : [];
+  });
+  noteGrade(writer, conversation.holder, replies);
 }
 
 function traceOf(conversation: Conversation): ForeignTrace {
