@@ -8,6 +8,7 @@ import {
   USELESS,
   WEATHER_CASES,
 } from '../src/main/suggestions/testing/weather-suite.ts';
+import { callCore } from '../src/main/server/call-core.ts';
 import { expect, test } from './support/core.ts';
 
 test('a suggestion is searched for, stopped, measured and accepted', async ({ core, page }) => {
@@ -55,8 +56,10 @@ test('a suggestion is searched for, stopped, measured and accepted', async ({ co
   await test.step('a search can be stopped', async () => {
     await press('Start');
     await expect.poll(() => writer.requests.length).toBe(1);
+    expect(await callCore(core, 'suggestions.running', {})).toEqual([suitePath]);
     await press('Stop');
     await expect(status).toHaveText('The search was cancelled.');
+    expect(await callCore(core, 'suggestions.running', {})).toEqual([]);
     await press('New search');
   });
 

@@ -17,13 +17,13 @@ function question(message: string, detail: string, leave: string): MessageBoxSyn
 
 /** Such as "2 runs" and "1 trial". */
 async function workUnderWay(core: CoreAddress): Promise<string[]> {
-  const running = async (kind: 'trial' | 'suite' | 'suggestion') =>
+  const running = async (kind: 'trial' | 'suite') =>
     (await callCore(core, 'experiments.list', { kind })).filter((one) => one.status === 'running');
   const work = {
     run: await callCore(core, 'runs.active', {}),
     trial: await running('trial'),
     'suite run': await running('suite'),
-    suggestion: await running('suggestion'),
+    suggestion: await callCore(core, 'suggestions.running', {}),
   };
   return Object.entries(work).flatMap(([noun, { length }]) => (length ? plural(length, noun) : []));
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { chmod, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { InputError, messageOf } from '../../shared/errors.ts';
 
 export const MEGABYTE = 1024 * 1024;
@@ -79,6 +79,8 @@ export async function writeTextFile(
     if (existing && !existing.isFile()) return await writeFile(target, text);
     // Unflushed, the new name could reach the disk before the text does.
     await writeFile(draft, text, { mode: existing?.mode ?? newFileMode, flush: true });
+    // The umask has narrowed it. Some file systems have no modes to set.
+    if (existing) await chmod(draft, existing.mode).catch(() => undefined);
     await rename(draft, target);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);

@@ -25,6 +25,10 @@ export class Suggestions {
     return this.#bySuite.get(suitePath)?.suggester.state ?? null;
   }
 
+  runningSuites(): string[] {
+    return [...this.#bySuite.keys()].filter((path) => this.get(path)?.status === 'running');
+  }
+
   async cancel(suitePath: string): Promise<void> {
     const held = this.#bySuite.get(suitePath);
     held?.cancel.abort();

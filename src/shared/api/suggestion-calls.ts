@@ -20,6 +20,8 @@ export const SUGGESTION_CALLS = {
   ),
   /** Poll it while it runs. */
   'suggestions.get': call(suite, suggestionSchema.nullable()),
+  /** The suites whose search is under way. */
+  'suggestions.running': call(nothing, z.array(z.string())),
   /** Keeps the candidates that came. */
   'suggestions.cancel': call(suite, nothing),
   'suggestions.dismiss': call(suite, nothing),

@@ -21,6 +21,7 @@ export function suggestionHandlers(services: Services): HandlersOf<typeof SUGGES
       return suggestions.start(suitePath, suggester);
     },
     'suggestions.get': async ({ suitePath }) => suggestions.get(suitePath),
+    'suggestions.running': async () => suggestions.runningSuites(),
     'suggestions.cancel': ({ suitePath }) => suggestions.cancel(suitePath),
     'suggestions.dismiss': ({ suitePath }) => suggestions.dismiss(suitePath),
   };
