@@ -4,7 +4,7 @@ import type { SearchMatch, TraceListing } from '../../shared/trace/summary.ts';
 import { FORMAT_NAMES } from '../agents/format-choices.ts';
 import { Tags } from '../remarks/remarks-view.tsx';
 import { navigate, useView } from '../state/view.ts';
-import { SidebarRow } from '../ui/sidebar-row.tsx';
+import { SidebarRow, SpareDetail } from '../ui/sidebar-row.tsx';
 import { StatusIcon } from '../ui/step-icons.tsx';
 import { ForkLine } from './fork-line.tsx';
 import { lastView } from './last-view.ts';
@@ -39,9 +39,7 @@ function Details({ trace }: { trace: TraceListing }) {
   return (
     <>
       <span title={fullTime(trace)}>{shortTime(trace)}</span>
-      <span className="trace-format">
-        {trace.format && <span className="truncate">· {FORMAT_NAMES[trace.format]}</span>}
-      </span>
+      <SpareDetail text={trace.format && FORMAT_NAMES[trace.format]} />
       {trace.rerunOf !== null && <RotateCw aria-label="A rerun" />}
       {trace.note !== undefined && <StickyNote aria-label="Has a note" />}
 
