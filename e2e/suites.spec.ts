@@ -70,6 +70,9 @@ test('cases are typed, imported and changed in a file that others edit too', asy
   await suites.dialog.getByLabel('Full path').fill(path);
   await suites.submit('Add');
   await expect(suites.root).toContainText(/not among your agents.*loopscope example-server/);
+  await expect(suites.root.getByRole('list', { name: 'Addresses and commands' })).toContainText(
+    'Starts loopscope example-server',
+  );
   await suites.button('Add the agent').click();
 
   await suites.addCase('Weather in <b>Oslo</b>?', {

@@ -3,11 +3,10 @@ import type { OpenSuite } from '../../shared/api/suite-calls.ts';
 import { readySuite, type ReadySuite } from '../../shared/suite/suite-plan.ts';
 import { needsAgentTools } from '../../shared/suite/suite.ts';
 import type { ServerTool } from '../../shared/trace/tool.ts';
-import { serversOf } from '../../shared/tool-files/servers.ts';
 import { changeAgents, useAgents } from '../agents/agent-queries.ts';
-import { joinCommand } from '../agents/command-line.ts';
 import { call } from '../data/client.ts';
 import { useAction } from '../data/use-action.ts';
+import { AgentReach } from '../edits/agent-reach.tsx';
 import { Button } from '../ui/button.tsx';
 import { Callout } from '../ui/display.tsx';
 import { useAgentTools } from './suite-queries.ts';
@@ -15,23 +14,14 @@ import { useAgentTools } from './suite-queries.ts';
 /** A suite's file may come from anyone, so its agent is used only once the user has seen it. */
 function UnknownAgent({ open: { agent, agentPath } }: { open: OpenSuite }) {
   const add = useAction(() => changeAgents(call('agents.add', { path: agentPath })));
-  const uses = [
-    ...(agent?.model.api === 'builtin' ? [] : [agent?.model.baseUrl]),
-    ...Object.values(serversOf({ ...agent, fixedTools: undefined })).map(
-      ({ url, command = '', args = [] }) => url ?? joinCommand([command, ...args]),
-    ),
-  ];
+
   return (
     <Callout tone="warning">
       <p>
         This suite tests <code>{agentPath}</code>, which is not among your agents.
-        {uses.length > 0 && ' Adding it lets Loopscope contact or start these:'}
+        {agent && ' Adding it lets Loopscope use, contact or start these:'}
       </p>
-      {uses.map((use, index) => (
-        <p key={index} className="mono">
-          {use}
-        </p>
-      ))}
+      {agent && <AgentReach agent={agent} />}
       <Button busy={add.isPending} onClick={() => add.mutate()}>
         Add the agent
       </Button>
