@@ -39,7 +39,7 @@ test('a redacted trace is exported as a page, which opens offline', async ({
   await page.goto(core.traceUrl(id));
   await new Timeline(page).row(/^Model call 1/).click();
   await inspector.action('Copy as curl').click();
-  await expect(app.notices).toContainText('Copied the request');
+  await expect(app.notices).toContainText(['Copied the request']);
   const command = await page.evaluate<string>('navigator.clipboard.readText()');
   expect(command.replaceAll(String.raw`'\''`, "'")).toContain(`'${model.requests[0]?.raw}'`);
 

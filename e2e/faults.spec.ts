@@ -15,7 +15,7 @@ test('the page says why the database takes nothing more', async ({ core, page, p
 
   // No call of the page's waits for these spans.
   expect((await postSpans(core, [span([1, 0], 'job', [0, 1])])).status).toBe(503);
-  await expect(app.notices).toContainText(cause);
+  await expect(app.notices).toContainText([cause]);
 
   await page.reload();
   await expect(app.sidebar).toContainText(cause);

@@ -95,7 +95,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
 
     await page.goBack();
     await app.choose('Delete');
-    await expect(app.notices).toContainText('Deleted “Get the weather in Paris”.');
+    await expect(app.notices).toContainText(['Deleted “Get the weather in Paris”.']);
     await page.goto(core.traceUrl(id));
     await expect(app.main).toContainText('There is no such trace');
     await expect(app.traces).toHaveCount(8);

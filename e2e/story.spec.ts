@@ -130,7 +130,7 @@ test('a wrong tool choice is found, fixed and compared, and outlasts a restart',
     await inspector.root.getByRole('button', { name: 'Edit description' }).click();
     await dialog.root.getByRole('button', { name: 'Reset the description' }).click();
     await dialog.button('Save').click();
-    await expect(app.notices).toContainText('Saved get_weather');
+    await expect(app.notices).toContainText(['Saved get_weather']);
     expect(agentFile()).not.toContain('edits');
   });
 });

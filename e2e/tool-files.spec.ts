@@ -30,7 +30,7 @@ test('a Python tool is added, fails, and is fixed in its source', async ({ core,
     await tools.region('Fixed tools').getByLabel('Tool name').fill('recommend');
     await tools.region('Fixed tools').getByLabel('Result').fill('{"title": "Solaris"}');
     await tools.button('Save').click();
-    await expect(app.notices).toContainText('Saved Library.');
+    await expect(app.notices).toContainText(['Saved Library.']);
     expect(JSON.parse(readFileSync(agent, 'utf8'))).toMatchObject({
       toolFiles: [{ path: 'library.py', python: testPython() }],
       fixedTools: [{ name: 'recommend', result: { title: 'Solaris' } }],

@@ -73,7 +73,7 @@ test('a tool is found, edited, taken home, reverted and sent to a trial', async 
     await tools.open('get_weather', 'Edit');
     await app.main.getByRole('textbox', { name: 'Note' }).fill('Mention rain');
     await tools.button('Save').click();
-    await expect(app.notices).toContainText(`Saved in ${EXAMPLE}`);
+    await expect(app.notices).toContainText([`Saved in ${EXAMPLE}`]);
     expect(readFileSync(join(core.home, 'agents', 'weather.agent.json'), 'utf8')).toContain(BETTER);
   });
 

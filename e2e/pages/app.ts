@@ -21,6 +21,7 @@ export class App {
   /** Of the open trace. */
   readonly title: Locator;
   readonly status: Locator;
+  /** An earlier one may still show, so give `toContainText` a list. */
   readonly notices: Locator;
 
   constructor(page: Page) {
