@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { importSource } from '../../src/main/importers/import-source.ts';
-import { TraceSaver } from '../../src/main/importers/trace-saver.ts';
+import { TraceSaver, type Saver } from '../../src/main/importers/trace-saver.ts';
 import { installPath } from '../../src/main/install-paths.ts';
 import { ADAPTERS } from '../../src/main/models/adapters.ts';
 import { AttemptFailure } from '../../src/main/models/http/failure.ts';
@@ -81,14 +81,14 @@ function kept({ id }: { id: string }, events: Iterable<TraceEvent>) {
   return { id, isNew: true };
 }
 
-const memorySaver: Pick<TraceSaver, 'has' | 'save' | 'saveSome' | 'saveFile'> = {
+const memorySaver: Saver = {
   saveSome: (traces) => traces.map(({ heading, events }) => kept(heading, events)),
-  has: () => false,
+  hasWhole: () => false,
   save: kept,
   saveFile: ({ trace, events }) => kept(trace, events),
 };
 
-function importBytes(bytes: Buffer, dice: Dice, saver = memorySaver as TraceSaver) {
+function importBytes(bytes: Buffer, dice: Dice, saver = memorySaver) {
   return importSource({ name: 'file', size: bytes.length, chunks: inPieces(bytes, dice) }, saver);
 }
 

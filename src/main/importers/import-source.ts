@@ -13,7 +13,7 @@ import { refusalOf } from './refusal.ts';
 import { IMPORT_FORMATS } from './registry.ts';
 import { SmallTraces } from './small-traces.ts';
 import type { ImportSource } from './source.ts';
-import type { Saved, TraceSaver } from './trace-saver.ts';
+import type { Saved, Saver } from './trace-saver.ts';
 
 const ID_LENGTH = 16;
 const TITLE_LENGTH = 120;
@@ -62,7 +62,7 @@ function eventsOf(trace: ForeignTrace, format: string) {
 /** Imports every trace of a file. It blocks, and throws an `InputError` if there is none. */
 export function importSource(
   source: ImportSource,
-  saver: TraceSaver,
+  saver: Saver,
   onProgress: (progress: ImportProgress) => void = () => undefined,
 ): ImportOutcome {
   const outcome: ImportOutcome = { traces: [], formats: [], problems: [], problemCount: 0 };

@@ -1,5 +1,5 @@
 import type { Listener } from './find-traces.ts';
-import type { Saved, TraceSaver, WholeTrace } from './trace-saver.ts';
+import type { Saved, Saver, WholeTrace } from './trace-saver.ts';
 
 /** A trace that is no larger is written whole, and this much of such traces waits together. */
 const BATCH = { events: 1000, length: 500_000 };
@@ -25,11 +25,11 @@ function isOverBatch(traces: readonly Found[]): boolean {
 
 /** Small traces share a transaction, since a commit costs more than one of them does. */
 export class SmallTraces {
-  readonly #saver: TraceSaver;
+  readonly #saver: Saver;
   readonly #witness: Witness;
   readonly #waiting: Found[] = [];
 
-  constructor(saver: TraceSaver, witness: Witness) {
+  constructor(saver: Saver, witness: Witness) {
     this.#saver = saver;
     this.#witness = witness;
   }

@@ -29,6 +29,9 @@ export interface WholeTrace {
   events: readonly TraceEvent[];
 }
 
+/** What an import needs of the place that its traces go to. */
+export type Saver = Pick<TraceSaver, 'hasWhole' | 'save' | 'saveSome' | 'saveFile'>;
+
 /** Writes imported traces on a connection of its own. It blocks. */
 export class TraceSaver {
   readonly #db: Database;
