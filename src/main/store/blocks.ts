@@ -1,7 +1,7 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 
 const MIN_COMPRESSED_LENGTH = 600;
-const QUALITY = 2;
+const QUALITY = 3;
 
 /** Lines that are stored together: as text when they are short, and else compressed. */
 export type Block = string | Buffer;

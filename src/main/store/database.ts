@@ -13,8 +13,8 @@ const BUSY_PAUSE_MS = 10;
 const RETRY_PAUSE_MS = 500;
 /** Many compressed blocks are 2 to 3 kB, and would each leave half of a default page empty. */
 const PAGE_BYTES = 2048;
-/** SQLite's default, which it counts in pages. */
-const CHECKPOINT_BYTES = 4000 * 1024;
+/** Four times SQLite's default. A checkpoint writes each page once, however often it changed. */
+const CHECKPOINT_BYTES = 16_000 * 1024;
 /** "LOOP", which tells this file from another program's database. */
 const APPLICATION_ID = 0x4c4f4f50;
 
@@ -213,6 +213,7 @@ export class Database {
 
   close(): void {
     this.#eraser.finish();
+    if (this.#othersWrites !== undefined && !this.#damage) this.#eraser.dropFreePages();
     this.#connection.close();
   }
 }

@@ -41,6 +41,15 @@ export class Eraser {
     this.#steps = undefined;
   }
 
+  /** Merges of the search indexes leave some. Call it last, since it ends all waiting for locks. */
+  dropFreePages(): void {
+    this.#attempt(() => {
+      if (this.#number('PRAGMA freelist_count') === 0) return;
+      this.#connection.pragma('busy_timeout = 0');
+      this.#connection.pragma('incremental_vacuum');
+    });
+  }
+
   #continueAfter(delayMs: number): void {
     clearTimeout(this.#timer);
     const step = () => this.#steps?.next().done === false && this.#continueAfter(STEP_PAUSE_MS);

@@ -80,6 +80,9 @@ export const TRACE_TABLES = `
   CREATE VIRTUAL TABLE titles USING fts5 (
     text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
   );
+  -- Every commit adds a segment. Merging them 16 at a time, and not 4, rewrites each word half as often.
+  INSERT INTO texts (texts, rank) VALUES ('automerge', 16), ('crisismerge', 64);
+  INSERT INTO titles (titles, rank) VALUES ('automerge', 16), ('crisismerge', 64);
 
   -- Each trace's latest change, so that other processes can follow along.
   CREATE TABLE changes (
