@@ -6,11 +6,14 @@ function hasError(step: Step): boolean {
   return step.status === 'error' || step.findings.some(({ severity }) => severity === 'error');
 }
 
+const hasWarning = ({ findings }: Step) => findings.some(({ severity }) => severity === 'warning');
+
 /** The step to show when the user has picked none. Undefined shows the whole trace. */
 export function openingStep(steps: readonly Step[], trace: TraceSummary): Step | undefined {
   if (isLive(trace)) return openPause(steps) ?? steps.at(-1);
   const failed = steps.find(hasError);
   const ofRun = trace.runFindings.find(({ severity }) => severity === 'error');
   if (!failed && ofRun) return steps.find(({ id }) => id === ofRun.evidence?.[0]?.step);
-  return failed ?? steps.findLast(({ kind }) => kind === 'model') ?? steps.at(-1);
+  const flagged = failed ?? steps.find(hasWarning);
+  return flagged ?? steps.findLast(({ kind }) => kind === 'model') ?? steps.at(-1);
 }
