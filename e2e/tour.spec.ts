@@ -64,7 +64,6 @@ test('with no key, the tour leads from the first screen to a proven and saved fi
   await expect(tour).toBeHidden();
 
   await trials.button('Save to an agent').click();
-  await page.getByRole('dialog').getByRole('combobox').selectOption({ label: 'Weather example' });
   await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
   await expect(app.main).toContainText('Weather example has this edit');
 });

@@ -27,17 +27,19 @@ interface SaveEditProps {
 /** Saves the tools that this arm changed. Its model, prompt and format stay in the trial. */
 export function SaveEdit({ plan, baseline, arm, note, isProven }: SaveEditProps) {
   const { tools } = plan;
-  const [path, setPath] = useState(plan.subject.agentPath ?? null);
+  const [chosenPath, setPath] = useState(plan.subject.agentPath ?? null);
   const [reviewing, setReviewing] = useState(false);
-  const target = useAgents()
-    .data?.filter(isUsable)
-    .find((entry) => entry.path === path);
+  const agents = useAgents().data?.filter(isUsable) ?? [];
+  // The only agent is offered in the dialog, but is never saved to in one click.
+  const path = chosenPath ?? (reviewing && agents.length === 1 ? agents[0]!.path : null);
+  const target = agents.find((entry) => entry.path === path);
   const edited = new Set(editDifferences(baseline.edits, arm.edits, tools).map(({ tool }) => tool));
   const save = useAction(async (agent: UsableAgent) => {
     for (const tool of tools.filter((each) => edited.has(keyOf(each, tools)))) {
       const origin = { ...tool, editKey: keyOf(tool, tools) };
       await saveEdit(agent, origin, editOf(tool, arm.edits), clip(note, MAX_NOTE_LENGTH));
     }
+    setPath(agent.path);
     setReviewing(false);
     showDone(`Saved to ${agent.name}.`);
   });
