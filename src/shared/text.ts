@@ -19,6 +19,10 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+export function allOf(count: number, noun: string): string {
+  return count === 1 ? `The only ${noun}` : `All ${plural(count, noun)}`;
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 9.95) return `${Number(ms.toFixed(1))} ms`;
   if (ms < 999.5) return `${Math.round(ms)} ms`;

@@ -114,9 +114,7 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
       {start.error && <Callout tone="failure">{start.error.message}</Callout>}
       <ForkRunFields plan={plan} onChange={change} />
       <div className="row">
-        <Button variant="quiet" onClick={discard}>
-          Cancel
-        </Button>
+        <Button onClick={discard}>Cancel</Button>
         <Button
           variant="primary"
           icon={GitFork}

@@ -129,9 +129,7 @@ export function EditDialog({ trace, steps, origin, step, onClose }: EditDialogPr
         value={draft.note}
         onChange={(note) => draft.change({ note })}
       />
-      <Button variant="quiet" onClick={discard}>
-        Cancel
-      </Button>
+      <Button onClick={discard}>Cancel</Button>
       {step.kind === 'model' && (
         <Button
           icon={FlaskConical}

@@ -1,4 +1,4 @@
-import { clip, plural } from '../../shared/text.ts';
+import { allOf, clip, plural } from '../../shared/text.ts';
 import type { EventOf } from '../../shared/trace/event.ts';
 import { textOf, type Message } from '../../shared/trace/message.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
@@ -64,7 +64,7 @@ export function NewInContext({
   return (
     <Section
       title="New in the context"
-      actions={<TextButton onClick={onShowAll}>All {plural(context.length, 'message')}</TextButton>}
+      actions={<TextButton onClick={onShowAll}>{allOf(context.length, 'message')}</TextButton>}
     >
       <div className="stack tight">
         {first > seenBefore && (

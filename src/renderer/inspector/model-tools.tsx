@@ -1,6 +1,6 @@
 import { Check, Pencil, Wrench } from 'lucide-react';
 import { useState } from 'react';
-import { clip, plural } from '../../shared/text.ts';
+import { allOf, clip } from '../../shared/text.ts';
 import type { OfferedTool } from '../../shared/trace/tool.ts';
 import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { parameterNames } from '../content/schema-node.ts';
@@ -31,7 +31,7 @@ export function NotChosen({
   return (
     <Section
       title="Offered but not chosen"
-      actions={<TextButton onClick={onShowAll}>All {plural(tools.length, 'tool')}</TextButton>}
+      actions={<TextButton onClick={onShowAll}>{allOf(tools.length, 'tool')}</TextButton>}
     >
       <ul className="brief-tools">
         {others.slice(0, BRIEF_COUNT).map((tool) => (

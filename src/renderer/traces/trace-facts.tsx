@@ -43,7 +43,12 @@ export function TraceTotals({ trace, cost }: { trace: TraceSummary; cost?: strin
   return (
     <div className="trace-totals row numeric">
       <FindingCounts trace={trace} worded />
-      <span className="truncate">{figures.filter(Boolean).join(' · ')}</span>
+      {figures.filter(Boolean).map((figure, index) => (
+        <span key={index} className="trace-figure">
+          {index > 0 && ' · '}
+          {figure}
+        </span>
+      ))}
     </div>
   );
 }
