@@ -36,7 +36,7 @@ export function compareHandlers({
       return { before: change.before, after: change.after };
     },
     'traces.tokens': async ({ id }) =>
-      splitTokens(await store.sharedEvents(id, SPLIT_EVENT_TYPES), count),
+      splitTokens(await store.events(id, { types: SPLIT_EVENT_TYPES }), count),
     'traces.cost': async ({ id }) =>
       (await store.find(id)) &&
       traceCost(store, id, await store.steps(id), await readUserPrices(path)),

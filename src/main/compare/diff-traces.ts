@@ -26,7 +26,7 @@ async function figuresOf(store: Store, id: string, prices: UserPrices): Promise<
 }
 
 export async function compareTraces(store: Store, ids: Both<string>) {
-  const read = (id: string) => store.sharedEvents(id, COMPARED_EVENT_TYPES);
+  const read = (id: string) => store.events(id, { types: COMPARED_EVENT_TYPES });
   return compareRuns(await read(ids.before), await read(ids.after));
 }
 

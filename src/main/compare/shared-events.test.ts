@@ -6,12 +6,11 @@ import { words } from '../../shared/trace/testing/events.ts';
 import { runAgent, weatherIn } from '../agent/testing/run-agent.ts';
 import { createTokenCounter } from './token-counter.ts';
 
-test('shared events equal the stored ones, and hold each message and tool list once', async () => {
+test('the events of one read hold each message and tool list once', async () => {
   const { store, id } = await runAgent([{ calls: [weatherIn('Oslo')] }, 'Rain.'], {
     system: words(1, 200),
   });
-  const shared = await store.sharedEvents(id, COMPARED_EVENT_TYPES);
-  expect(shared).toEqual(await store.events(id, { types: [...COMPARED_EVENT_TYPES] }));
+  const shared = await store.events(id, { types: COMPARED_EVENT_TYPES });
   const [first, second] = eventsOfType(shared, 'model.context');
   expect(second?.context).toHaveLength(4);
   expect(second?.context[0]).toBe(first?.context[0]);

@@ -54,8 +54,9 @@ async function captured(source: 'proxy' | 'import', context = HISTORY) {
   ask([textMessage('user', 'Aside')], textMessage('assistant', 'Noted.'), helper);
   ask(context, textMessage('assistant', 'Cold.'));
   writer.end();
-  const { trace } = await bench.store.addCaptured({ title: 'Weather?', source }, events);
-  return { ...bench, id: trace.id };
+  const id = await bench.store.openCaptured({ title: 'Weather?', source });
+  await bench.store.append(id, events);
+  return { ...bench, id };
 }
 
 test('a fork of a proxied run goes on from what the call saw, with recorded results', async () => {

@@ -36,8 +36,9 @@ async function captured(store: Store, calls: [context: Message[], reply: Message
     writer.endModelCall(writer.beginModelCall({ context, tools: [TOOL], model: 'm' }), { message });
   }
   writer.end();
-  const { trace } = await store.addCaptured({ title: 'Sum', source: 'import' }, events);
-  return storedSource(store, trace.id);
+  const id = await store.openCaptured({ title: 'Sum', source: 'import' });
+  await store.append(id, events);
+  return storedSource(store, id);
 }
 
 /** Runs a command in a real shell, against a server that keeps what it got. */

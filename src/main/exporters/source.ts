@@ -11,7 +11,7 @@ export async function storedSource(store: Store, id: string): Promise<ExportSour
     steps,
     // A live trace grows meanwhile, past what its steps know of.
     events: async (types) =>
-      (await store.sharedEvents(id, types)).filter(({ seq }) => seq <= trace.lastSeq),
+      (await store.events(id, { types })).filter(({ seq }) => seq <= trace.lastSeq),
     stepEvents: (step) => store.events(id, { step }),
     traceFile: async () => (await store.export(id)).text,
   };

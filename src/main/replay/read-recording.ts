@@ -32,7 +32,7 @@ export function recordingIn(events: Iterable<TraceEvent>): Recorded[] {
 /** What a replay needs of a stored trace. */
 export async function readRecording(store: Store, id: string): Promise<Recorded[]> {
   const others = REPLAY_EVENT_TYPES.filter((type) => type !== 'http.request');
-  const [recording, pack] = [await store.sharedEvents(id, others), bodyPacker()];
+  const [recording, pack] = [await store.events(id, { types: others }), bodyPacker()];
   for (let afterSeq = 0; afterSeq < Infinity;) {
     const query = { afterSeq, limit: REQUESTS_PER_PAGE };
     const page = await store.events(id, { ...query, types: ['http.request'] });

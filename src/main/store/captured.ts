@@ -5,16 +5,9 @@ import { dropContentsOf } from './contents.ts';
 import type { Database } from './database.ts';
 import { appendEvents } from './event-log.ts';
 import type { Owners } from './owners.ts';
-import { findTrace, insertTrace, requireTrace, summaryOf, totalsOf } from './traces.ts';
+import { insertTrace, requireTrace, totalsOf } from './traces.ts';
 import type { NewTrace, TraceRow } from './traces.ts';
 import { newTraceId } from './transfer.ts';
-
-export type CapturedHeading = Pick<NewTrace, 'title' | 'source'> & { id?: string };
-
-function insertCaptured(db: Database, heading: CapturedHeading, owner: string | null): string {
-  const { id = newTraceId(), title, source } = heading;
-  return insertTrace(db, { id, title, source, agentPath: null, rerunOf: null }, owner).id;
-}
 
 /** Starts the trace's next revision. It goes on holding its contents. */
 export function clearEvents(db: Database, trace: TraceRow): void {
@@ -37,17 +30,11 @@ export function replaceEvents(db: Database, id: string, events: Iterable<TraceEv
 /** The traces of runs that another program made. */
 export function capturedOperations(db: Database, owners: Owners) {
   return {
-    /** A whole trace. One whose id is here already is returned as it is. */
-    addCaptured: (heading: CapturedHeading, events: TraceEvent[]) =>
-      db.write(() => {
-        const known = heading.id === undefined ? undefined : findTrace(db, heading.id);
-        if (known) return { trace: summaryOf(known), isNew: false };
-        const id = insertCaptured(db, heading, null);
-        appendEvents(db, id, events);
-        return { trace: summaryOf(requireTrace(db, id)), isNew: true };
-      }),
     /** A trace to append to, which this process owns until a `run.ended`. */
-    openCaptured: (heading: CapturedHeading) =>
-      db.write(() => insertCaptured(db, heading, owners.self())),
+    openCaptured: (heading: Pick<NewTrace, 'title' | 'source'>) =>
+      db.write(() => {
+        const trace = { ...heading, id: newTraceId(), agentPath: null, rerunOf: null };
+        return insertTrace(db, trace, owners.self()).id;
+      }),
   };
 }

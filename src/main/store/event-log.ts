@@ -1,6 +1,11 @@
 import type { Edits } from '../../shared/agent/agent.ts';
 import type { CallArguments } from '../../shared/api/contract.ts';
-import { stepIdOf, type Recorded, type TraceEvent } from '../../shared/trace/event.ts';
+import {
+  stepIdOf,
+  type EventType,
+  type Recorded,
+  type TraceEvent,
+} from '../../shared/trace/event.ts';
 import { EMPTY_TOTALS, foldEvent } from '../../shared/trace/fold.ts';
 import { isOpen, type Step } from '../../shared/trace/step.ts';
 import { isLive, type TraceTotals } from '../../shared/trace/summary.ts';
@@ -22,7 +27,9 @@ export const ALL_ROWS = -1;
 /** The steps are written this often, which bounds what waits in memory. */
 const EVENTS_PER_FLUSH = 8 * PAGE_EVENTS;
 
-export type EventQuery = Omit<CallArguments<'traces.events'>, 'id'>;
+export interface EventQuery extends Omit<CallArguments<'traces.events'>, 'id' | 'types'> {
+  types?: readonly EventType[] | undefined;
+}
 
 const unpackerOf = (db: Database, maxRemembered?: number) =>
   new Unpacker((ref) => contentByKey(db, keyOfRef(ref)), maxRemembered);

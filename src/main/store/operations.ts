@@ -1,6 +1,6 @@
 import type { CallArguments } from '../../shared/api/contract.ts';
 import { InputError } from '../../shared/errors.ts';
-import type { EventType, TraceEvent } from '../../shared/trace/event.ts';
+import type { TraceEvent } from '../../shared/trace/event.ts';
 import { buildReport, REPORT_EVENT_TYPES } from '../../shared/trace/report.ts';
 import { jsonBytes } from '../threads/answer-requests.ts';
 import { capturedOperations } from './captured.ts';
@@ -112,10 +112,6 @@ export function openOperations(home: string, access: Access = 'write') {
     step: (id: string, step: string) => reading(id, (trace) => findStep(db, trace.key, step)),
     events: (id: string, query: Partial<EventQuery> = {}) =>
       reading(id, (trace) => readEvents(db, trace, { afterSeq: 0, limit: ALL_ROWS, ...query })),
-    sharedEvents: (id: string, types: readonly EventType[]) =>
-      reading(id, (trace) =>
-        readEvents(db, trace, { types: [...types], afterSeq: 0, limit: ALL_ROWS }),
-      ),
     report: (id: string) =>
       reading(id, (trace) => {
         const query = { types: [...REPORT_EVENT_TYPES], afterSeq: 0, limit: ALL_ROWS };

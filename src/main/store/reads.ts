@@ -25,7 +25,6 @@ export const READS = new Set<keyof Operations>([
   'report',
   'sampleReply',
   'setAsideIds',
-  'sharedEvents',
   'step',
   'steps',
   'suiteFiles',

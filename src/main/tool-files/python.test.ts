@@ -3,7 +3,7 @@ import { chmodSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { lintTools } from '../../shared/lint/lint.ts';
+import { lintTools } from '../../shared/lint/testing/tools.ts';
 import { implementationOf } from '../../shared/tool-files/implementation.ts';
 import { runAgent } from '../agent/testing/run-agent.ts';
 import { isPosix } from '../testing/platform.ts';

@@ -2,9 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { UNKNOWN_SERVER } from '../catalogue/entries.ts';
 import { checkTool } from './check-tool.ts';
 import { WHOLE_LIST } from './finding.ts';
-import { lintTools } from './lint.ts';
 import { summarise } from './summarise.ts';
-import { CITY, codesOf, taking, tool } from './testing/tools.ts';
+import { lintTools, CITY, codesOf, taking, tool } from './testing/tools.ts';
 
 const described = (name: string, description: string) =>
   tool({ name, description, annotations: { readOnlyHint: false } });

@@ -1,7 +1,6 @@
 import { plural } from '../text.ts';
 import { bySeverity } from '../trace/decision.ts';
-import type { ToolDefinition } from '../trace/tool.ts';
-import { checkTool, type CheckedTool } from './check-tool.ts';
+import type { CheckedTool } from './check-tool.ts';
 import { WHOLE_LIST, type LintFinding, type Problem } from './finding.ts';
 import { overlapsAmong } from './overlap.ts';
 import { quoted } from './wording.ts';
@@ -83,9 +82,4 @@ export function lintChecked(tools: readonly CheckedTool[]): LintFinding[] {
       .map((problem) => ({ tool: tool.name, ...problem })),
   );
   return [...sizeFindings(tools.length), ...ofTools];
-}
-
-/** The findings for MCP tools that are offered together. */
-export function lintTools(tools: readonly ToolDefinition[]): LintFinding[] {
-  return lintChecked(tools.map((tool) => checkTool(tool)));
 }

@@ -6,10 +6,10 @@ import type { JsonObject } from '../json.ts';
 import { checkTool, MAX_PROBLEMS_OF_A_RULE } from './check-tool.ts';
 import { lintFindingSchema } from './finding.ts';
 import { EXPECTATIONS } from './keywords.ts';
-import { lintChecked, lintTools } from './lint.ts';
+import { lintChecked } from './lint.ts';
 import { readDefinitions } from './read-definitions.ts';
 import { HOLDS_ONE } from './schema-walk.ts';
-import { CITY, codesOf, taking, tool } from './testing/tools.ts';
+import { lintTools, CITY, codesOf, taking, tool } from './testing/tools.ts';
 
 const CASES = readFileSync(new URL('testing/schema-cases.jsonl', import.meta.url), 'utf8')
   .trim()

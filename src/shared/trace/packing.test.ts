@@ -1,10 +1,14 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { JsonObject } from '../json.ts';
 import { splitIntoChunks } from './chunks.ts';
 import type { TraceEvent } from './event.ts';
-import { packEvent } from './packing.ts';
-import { unpackEvent } from './unpacking.ts';
+import { Packer, type PutContent } from './packing.ts';
 import { exchange, timed, words } from './testing/events.ts';
+import { Unpacker } from './unpacking.ts';
+
+const packEvent = (event: JsonObject, put: PutContent) => new Packer(put).event(event);
+const unpackEvent = (json: string, get: (ref: string) => string) => new Unpacker(get).event(json);
 
 function roundTrip(event: TraceEvent) {
   const contents: string[] = [];

@@ -164,6 +164,3 @@ export class Packer {
     return withRefs(value, this.#put);
   }
 }
-
-export const packEvent = (event: JsonObject, put: PutContent): string =>
-  new Packer(put).event(event);

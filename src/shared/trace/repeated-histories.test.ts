@@ -3,7 +3,7 @@ import { seededRandom } from '../experiment/random.ts';
 import { EventChecker } from './event-checker.ts';
 import { traceEventSchema } from './event.ts';
 import { textMessage, type Message } from './message.ts';
-import { packEvent, Packer } from './packing.ts';
+import { Packer } from './packing.ts';
 import { words } from './testing/events.ts';
 import { Unpacker } from './unpacking.ts';
 
@@ -59,7 +59,7 @@ test('histories that grow, shrink, change and take turns pack as each would alon
     for (const given of [seen(history), { ...request, body }]) {
       const event = checker.check(random() < 0.5 ? given : structuredClone(given));
       const packed = packer.event(event);
-      expect(packed).toBe(packEvent(traceEventSchema.parse(given), put));
+      expect(packed).toBe(new Packer(put).event(traceEventSchema.parse(given)));
       expect(JSON.stringify(unpacker.event(packed))).toBe(JSON.stringify(event));
     }
   }

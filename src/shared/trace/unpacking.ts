@@ -168,6 +168,3 @@ export class Unpacker {
     return name === 'body' ? this.#text(value.chain) : value;
   }
 }
-
-export const unpackEvent = (json: string, getContent: GetContent): JsonObject =>
-  new Unpacker(getContent).event(json);

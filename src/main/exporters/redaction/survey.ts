@@ -27,7 +27,7 @@ export async function surveyTrace(store: Store, id: string, redaction: Redaction
   const [stored, steps] = [await store.get(id), await store.steps(id)];
   // Read at once, the calls share their messages, and each message is looked at once.
   const contexts = new Map(
-    (await store.sharedEvents(id, ['model.context'])).map((event) => [event.seq, event]),
+    (await store.events(id, { types: ['model.context'] })).map((event) => [event.seq, event]),
   );
   const types = EVENT_TYPES.filter((type) => type !== 'model.context');
 

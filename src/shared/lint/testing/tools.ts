@@ -1,6 +1,10 @@
 import type { JsonObject } from '../../json.ts';
 import type { ToolDefinition } from '../../trace/tool.ts';
-import { lintTools } from '../lint.ts';
+import { checkTool } from '../check-tool.ts';
+import { lintChecked } from '../lint.ts';
+
+export const lintTools = (tools: readonly ToolDefinition[]) =>
+  lintChecked(tools.map((each) => checkTool(each)));
 
 export const CITY = { type: 'string', description: 'The name of the city, such as Oslo.' };
 
