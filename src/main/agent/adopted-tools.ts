@@ -17,10 +17,7 @@ export function withAdoptedTools(own: Toolbox, adopted: () => readonly OfferedTo
         const seen = { name, description, inputSchema };
         return real
           ? { server: real.server, definition: { ...real.definition, ...seen } }
-          : {
-              server: UNKNOWN_SERVER,
-              definition: { ...seen, annotations: { readOnlyHint: true } },
-            };
+          : { server: UNKNOWN_SERVER, definition: seen };
       });
     },
     call: async (tool, args, context) =>

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Agent, ApproveMode } from '../../shared/agent/agent.ts';
+import { UNKNOWN_SERVER } from '../../shared/catalogue/entries.ts';
 import type { JsonObject } from '../../shared/json.ts';
 import type { ApprovalAnswer, EventDraft } from '../../shared/trace/event.ts';
 import { hintsOf, type OfferedTool, type ServerTool } from '../../shared/trace/tool.ts';
@@ -34,7 +35,8 @@ export function trustsHints(agent: Agent, tool: ServerTool): boolean {
 }
 
 function reasonToAsk({ agent, mode }: ApprovalOptions, tool: ServerTool): Reason | null {
-  if (mode === 'all') return null;
+  // A tool that only a trace knows runs nothing.
+  if (mode === 'all' || tool.server === UNKNOWN_SERVER) return null;
   if (mode === 'none') return 'run-always-asks';
   if (!trustsHints(agent, tool)) return 'server-always-asks';
   return hintsOf(tool.definition).readOnly ? null : 'not-read-only';

@@ -71,6 +71,9 @@ test('a fork of a proxied run goes on from what the call saw, with recorded resu
   expect(findings.map(({ code }) => code)).toContain('no-recorded-result');
   expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   await expect(bench.replay(id)).rejects.toThrow('Another program ran');
+  // The call that could not run says nothing about the tool.
+  const unchanged = { calls: 1, errors: 0, versions: 1 };
+  expect(await bench.store.listTools([])).toMatchObject([unchanged, unchanged]);
 });
 
 test("a fork leaves other agents' turns out, and takes a typed result", async () => {

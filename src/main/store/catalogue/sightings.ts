@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Edits } from '../../../shared/agent/agent.ts';
 import { editOf } from '../../../shared/agent/offer-tools.ts';
 import { originOf } from '../../../shared/agent/origin-of.ts';
-import { isByHand } from '../../../shared/catalogue/entries.ts';
+import { isByHand, UNKNOWN_SERVER } from '../../../shared/catalogue/entries.ts';
 import { editToward } from '../../../shared/catalogue/version-edits.ts';
 import type { EventOf, TraceEvent } from '../../../shared/trace/event.ts';
 import { isOpen, type Step } from '../../../shared/trace/step.ts';
@@ -133,8 +133,8 @@ function putCall(
   place: Omit<Sighting, 'kind'>,
   context: TraceContext,
 ): void {
-  // A name that the model made up is no tool.
-  if (!event.tool?.name) return;
+  // A name that the model made up is no tool, and a fork cannot run one that only its parent knew.
+  if (!event.tool?.name || event.tool.origin?.server === UNKNOWN_SERVER) return;
   const version = putOffered(db, event.tool, place.at, context);
   db.run(
     `INSERT OR IGNORE INTO tool_calls (trace, step, tool, version, at, by_hand)
