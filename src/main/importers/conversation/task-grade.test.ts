@@ -29,7 +29,7 @@ test('a failed task shows where the run left the expected calls', () => {
     [
       'model-2',
       'Missed action',
-      'The task expects book with other arguments: guests[0].name is "Bo", not "Cy"; seats is missing, not 2.',
+      'book got other arguments than the task expects: guests[0].name was "Bo" and should be "Cy"; seats was missing and should be 2.',
     ],
     [
       'model-3',

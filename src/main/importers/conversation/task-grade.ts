@@ -36,7 +36,7 @@ function differences(wanted: unknown, given: unknown, path = ''): string[] {
       differences(value, fields.get(key), path ? `${path}.${key}` : key),
     );
   }
-  return [`${path || 'the input'} is ${shown(given)}, not ${shown(wanted)}`];
+  return [`${path || 'the input'} was ${shown(given)} and should be ${shown(wanted)}`];
 }
 
 function callsIn({ step, message }: Reply) {
@@ -96,7 +96,7 @@ export function noteGrade(writer: CaptureWriter, record: JsonObject, replies: re
     const more = nearest.wrong.length - MAX_DIFFERENCES_TOLD;
     const told = nearest.wrong.slice(0, MAX_DIFFERENCES_TOLD).join('; ');
     const rest = more > 0 ? `; and ${plural(more, 'more difference')}` : '';
-    const message = `The task expects ${action.name} with other arguments: ${told}${rest}.`;
+    const message = `${action.name} got other arguments than the task expects: ${told}${rest}.`;
     note(nearest.call.step, 'missed-action', message);
   }
 
