@@ -53,7 +53,7 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await keyboard.press('Escape');
     await keyboard.press('n');
     await page.getByLabel('Note', { exact: true }).fill('Reported by Zoë');
-    await keyboard.press('Enter');
+    await keyboard.press('Escape');
     await expect(page.getByRole('note')).toHaveText('Reported by Zoë');
     await expect(page.getByRole('button', { name: 'Edit the note' })).toBeFocused();
     await keyboard.press('Enter');

@@ -87,7 +87,7 @@ function TagInput({ trace: { id, tags = [] }, onDone }: FieldProps) {
   );
 }
 
-/** Enter, or leaving the field or the trace, saves. Esc keeps the old note. */
+/** Every way out saves, so that no typing is lost. */
 function NoteInput({ trace: { id, note = '' }, onDone }: FieldProps) {
   const [text, setText] = useState(note);
   const isSettled = useRef(false);
@@ -104,9 +104,7 @@ function NoteInput({ trace: { id, note = '' }, onDone }: FieldProps) {
     const { key, shiftKey, nativeEvent } = event;
     if (nativeEvent.isComposing || shiftKey || !['Enter', 'Escape'].includes(key)) return;
     event.preventDefault();
-    if (key === 'Enter') return void save().then((isSaved) => isSaved && onDone(true));
-    isSettled.current = true;
-    onDone(true);
+    void save().then((isSaved) => isSaved && onDone(true));
   }
   return (
     <TextArea
