@@ -46,7 +46,8 @@ export function* descriptionProblems({
   const terms = termsOf(text);
   const nameTerms = termsOf(name);
   const opening = text.slice(0, READ_LENGTH);
-  if (terms.size > 0 && [...terms].every((term) => nameTerms.has(term) || term === 'get')) {
+  const news = [...terms].filter((term) => !nameTerms.has(term));
+  if (news.length < terms.size && news.every((term) => term === 'get')) {
     yield {
       code: 'description-repeats-name',
       severity: 'warning',

@@ -31,6 +31,10 @@ describe('descriptions', () => {
     expect(codesOf(tool({ description }))).toEqual(codes);
   });
 
+  test('a description that shares no word with the name does not repeat it', () => {
+    expect(codesOf(tool({ name: 'bal', description: 'Gets it' }))).toEqual(['thin-description']);
+  });
+
   test('the range leaves out the space around the text', () => {
     expect(lintTools([tool({ description: '\n Get weather ' })])).toMatchObject([
       { path: ['description'], range: { start: 2, end: 13 } },
