@@ -43,5 +43,6 @@ export async function doctor(
   if (failures > 0) process.exitCode = 1;
   if (json) printJson({ ok: failures === 0, checks });
   else if (failures > 0) tell(`\n${plural(failures, 'check')} failed.`);
-  else if (agent === undefined) tell('\nTo check a model and servers too: loopscope doctor AGENT');
+  else if (agent === undefined)
+    tell('\nTo check a model and servers too: loopscope doctor AGENT_FILE');
 }

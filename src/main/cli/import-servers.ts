@@ -25,7 +25,7 @@ export async function listConfigs(agentPath: string | undefined, { json }: Impor
     print(printable(`${client.padEnd(16)}${count.padEnd(12)}${path}`));
   }
   if (found.length === 0) tell('No config file with a server is in its usual place.');
-  tell('To import one: loopscope import-servers AGENT FILE');
+  tell('To import one: loopscope import-servers AGENT_FILE CONFIG_FILE');
 }
 
 const writtenName = ({ name, renamedFrom }: OfferedServer) => renamedFrom ?? name;

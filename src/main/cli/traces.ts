@@ -40,7 +40,7 @@ export async function list({
   if (json) printJson(traces);
   else if (traces.length > 0) print(traces.map(listingLines).join('\n'));
   else if (query.search || query.tag || query.finding || query.severity) tell('No trace matches.');
-  else tell('No traces yet. Record one with "loopscope run AGENT PROMPT".');
+  else tell('No traces yet. Record one with "loopscope run AGENT_FILE PROMPT".');
 }
 
 async function requestBody(store: Store, id: string, callNumber: number): Promise<string> {

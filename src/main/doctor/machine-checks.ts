@@ -47,7 +47,10 @@ export function checkDataFolder(home: string): Promise<Check> {
       throw explainDatabaseError(error, home);
     }
     const { bavail, bsize } = statfsSync(home);
-    const size = formatBytes(statSync(databasePath(home)).size);
+    // While the app runs, the latest writes are in the log.
+    const bytesOf = (ending: string) =>
+      statSync(databasePath(home) + ending, { throwIfNoEntry: false })?.size ?? 0;
+    const size = formatBytes(bytesOf('') + bytesOf('-wal'));
     const facts = `${home}: ${plural(traces, 'trace')} in ${size}, ${formatBytes(bavail * bsize)} free`;
     return bavail * bsize < LOW_SPACE_BYTES
       ? warned(`${facts}. The disk is nearly full.`)
