@@ -83,7 +83,7 @@ test('an agent is set up with forms alone, and runs as it was set', async ({
   const check = server.getByRole('button', { name: 'Check' });
   await server.getByLabel('Command').fill('./no-such-server "two words"');
   await check.click();
-  await expect(server).toContainText(/There is no file .*no-such-server/);
+  await expect(server.getByText(/There is no file .*no-such-server/)).toBeInViewport();
   await server.getByRole('radio', { name: 'HTTP' }).click();
   await server.getByLabel('URL').fill(tools.url);
   await check.click();

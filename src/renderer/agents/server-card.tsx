@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { PlugZap, Trash2 } from 'lucide-react';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ServerSettings } from '../../shared/agent/agent.ts';
 import type { AgentEntry, CallInput } from '../../shared/api/contract.ts';
 import { call } from '../data/client.ts';
@@ -167,6 +167,11 @@ export function ServerCard(props: ServerCardProps) {
   // A result is shown only beside the settings that gave it.
   const isCurrent = isSame(check.variables?.server, connection);
   const checking = isCurrent && check.isPending;
+  const result = useRef<HTMLDivElement>(null);
+  const outcome = check.error ?? check.data;
+  useEffect(() => {
+    if (outcome) result.current?.scrollIntoView({ block: 'nearest' });
+  }, [outcome]);
   function startCheck() {
     const isComplete = Object.values(problems).every((problem) => problem === undefined);
     setTried(!isComplete);
@@ -218,7 +223,7 @@ export function ServerCard(props: ServerCardProps) {
         checked={server.settings.preferLegacy ?? false}
         onChange={(on) => onChange(withSettings(server, { preferLegacy: on || undefined }))}
       />
-      <div className="server-result stack" aria-live="polite">
+      <div ref={result} className="server-result stack" aria-live="polite">
         {isCurrent && check.error && <Callout tone="failure">{check.error.message}</Callout>}
         {isCurrent && check.data && (
           <ServerTools
