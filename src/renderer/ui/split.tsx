@@ -6,7 +6,7 @@ interface SplitProps {
   /** Names the divider, and the key under which its place is remembered. */
   name: string;
   side: 'left' | 'right' | 'bottom';
-  /** Sizes of `pane`: pixels as numbers, or percentages as text. */
+  /** Sizes of `pane`: pixels as numbers, or as text a share that it keeps when the window is resized. */
   size: number | string;
   minSize: number;
   /** The least that is left for `children`. */
@@ -31,7 +31,7 @@ export function Split(props: SplitProps) {
       defaultSize={size}
       minSize={fixedSize ?? minSize}
       maxSize={fixedSize}
-      groupResizeBehavior="preserve-pixel-size"
+      groupResizeBehavior={`preserve-${typeof size === 'number' ? 'pixel' : 'relative'}-size`}
     >
       {pane}
     </Panel>
