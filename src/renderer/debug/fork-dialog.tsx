@@ -112,6 +112,12 @@ function ForkForm({ trace, stepId, onClose }: ForkFormProps) {
   const footer = (
     <div className="fork-footer">
       {start.error && <Callout tone="failure">{start.error.message}</Callout>}
+      {trace.capture && trace.agentPath === null && !plan.agent && (
+        <Callout>
+          A fork cannot run your program's tools, so a new call has no result. To run it, choose an
+          agent under Model and format.
+        </Callout>
+      )}
       <ForkRunFields plan={plan} onChange={change} />
       <div className="row">
         <Button onClick={discard}>Cancel</Button>
