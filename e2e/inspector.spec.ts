@@ -173,6 +173,34 @@ test('an image is drawn, and can be enlarged', async ({ run, inspector, page }) 
   await expect(image).not.toHaveJSProperty('naturalWidth', 0);
 });
 
+test('a result in JSON is also a tree, unless that would round a number', async ({
+  core,
+  inspector,
+}) => {
+  const diff = '- old line\n+ new line\n'.repeat(6);
+  const results = [
+    JSON.stringify({ diff }),
+    `{"diff": ${JSON.stringify(diff)}, "id": 9007199254740993}`,
+  ];
+  const messages = results.flatMap((content, id) => [
+    {
+      role: 'assistant',
+      tool_calls: [{ id: `c${id}`, function: { name: 'edit', arguments: '{}' } }],
+    },
+    { role: 'tool', tool_call_id: `c${id}`, content },
+  ]);
+  const file = join(core.home, 'chat.json');
+  writeFileSync(file, JSON.stringify([{ role: 'user', content: 'Edit it' }, ...messages]));
+  const { traces } = await core.json<{ traces: { id: string }[] }>('import', file);
+  await inspector.open(core.traceUrl(traces[0]!.id));
+  const result = inspector.section('What it got back');
+  await inspector.select('Tool call', 0);
+  await expect(result).toContainText(/Read as JSON.*- old line\s\+ new line/s);
+  await inspector.select('Tool call', 1);
+  await expect(result).toContainText('9007199254740993');
+  await expect(result).not.toContainText('Read as JSON');
+});
+
 test('markup stays text, and no image is fetched', async ({ run, inspector, page, core }) => {
   const requested: string[] = [];
   page.on('request', (request) => requested.push(request.url()));

@@ -1,10 +1,31 @@
+import { useMemo } from 'react';
+import { jsonOrNothing } from '../../shared/json.ts';
+import { textOf } from '../../shared/trace/message.ts';
+import type { ToolResult } from '../../shared/trace/tool.ts';
 import { Fold } from './fold.tsx';
 import { JsonTree } from './json-tree.tsx';
 
-export function StructuredResult({ value }: { value: unknown }) {
+/** A shorter text reads well as it is, and a longer one opens in the editor. */
+const TREE_LENGTH = { least: 120, most: 200_000 };
+/** Parsing would round it. */
+const LONG_NUMBER = /[:,[]\s*-?(?:\d\.?){16}/;
+
+function jsonIn(text: string): unknown {
+  const isFit = text.length >= TREE_LENGTH.least && text.length <= TREE_LENGTH.most;
+  return isFit && /^\s*[[{]/.test(text) && !LONG_NUMBER.test(text)
+    ? jsonOrNothing(text)
+    : undefined;
+}
+
+/** The result's structured form, or else the JSON that its text holds. */
+export function StructuredResult({ result: { structured, content } }: { result: ToolResult }) {
+  const value = useMemo(
+    () => (structured === undefined ? jsonIn(textOf(content)) : structured),
+    [structured, content],
+  );
   if (value === undefined) return null;
   return (
-    <Fold summary="Structured result" defaultOpen>
+    <Fold summary={structured === undefined ? 'Read as JSON' : 'Structured result'} defaultOpen>
       <div className="well">
         <JsonTree value={value} />
       </div>

@@ -110,7 +110,7 @@ function Result({ ended: { message, result, status } }: { ended: EventOf<'tool.e
         </Fold>
       )}
       <Attachments list={result.attachments} />
-      <StructuredResult value={result.structured} />
+      <StructuredResult result={result} />
       <Traceback text={result.traceback} />
     </>
   );

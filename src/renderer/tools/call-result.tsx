@@ -50,7 +50,7 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
           </Callout>
         ))}
       <Attachments list={result?.attachments} />
-      <StructuredResult value={result?.structured} />
+      {result && <StructuredResult result={result} />}
       <Traceback text={result?.traceback} />
     </>
   );
