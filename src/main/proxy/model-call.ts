@@ -139,9 +139,12 @@ export class ModelCall {
     const edits = this.#parts.switchboard.editsFor(this.#passage.route);
     // What the user wrote at a hold is sent as they wrote it.
     const text = edits.length > 0 && !this.#isRewritten ? this.#text() : null;
+    if (text === null) return;
     try {
-      const edited = text === null ? null : editRequest(this.#seen.api, text, edits);
-      if (edited) this.#rewrite(edited.body, edited.note);
+      const edited = editRequest(this.#seen.api, text, edits);
+      if (!edited) return;
+      this.#rewrite(edited.body, edited.note);
+      this.#seen.unedited = text;
     } catch (error) {
       this.#parts.onFault(error);
     }

@@ -35,6 +35,13 @@ test('edits apply only while they are on, and mark the calls that they changed',
   );
   const [, sent] = await store.events(report?.id ?? '', { types: ['http.request'] });
   expect(sent).toMatchObject({ body: model.requests[1]?.raw });
+  // The edit is not taken for the agent's own text.
+  expect(await store.toolVersions({ server: '', name: 'get_weather' })).toMatchObject(
+    [null, { description: 'Rain or sün' }].map((edit) => ({
+      edit,
+      server: { definition: { description: 'Gets data.' } },
+    })),
+  );
 });
 
 test("a request is held at a tool's breakpoint, and goes on as the user changed it", async () => {

@@ -31,6 +31,8 @@ export const offeredToolSchema = z.object({
   sentAs: z.string(),
   /** Null when the source of the trace did not record it. */
   origin: serverToolSchema.extend({ editKey: z.string() }).nullable(),
+  /** What another program sent for it, where the proxy then changed that. */
+  beforeProxy: z.object({ description: z.string(), parameters: jsonObjectSchema }).optional(),
 });
 
 /** Audio or a binary resource. The model is only told of it. */

@@ -9,6 +9,7 @@ import type { Operations } from '../../store/operations.ts';
 import { codingsOf, decodeBody, MAX_BODY_BYTES, MAX_BODY_MIB } from '../encoding.ts';
 import { headerValue, type Header } from '../headers.ts';
 import { readCall, type Call } from '../read-call.ts';
+import { editedTools } from './edited-tools.ts';
 import { Joining } from './joining.ts';
 import { LiveText } from './live-text.ts';
 import type { ProxiedTrace } from './proxied-trace.ts';
@@ -53,7 +54,9 @@ export class RecordedExchange {
     const baseUrl = seen.baseUrl && maskedUrl(seen.baseUrl, masker);
     const endpoint = { api, params: call.params, ...(baseUrl && { baseUrl }) };
     const { tools, model } = call;
-    const step = writer.beginModelCall({ context: joining.context, tools, model, endpoint, at });
+    const unedited = seen.unedited && masker.value(readCall(api, seen.unedited));
+    const offer = unedited ? editedTools(call, unedited) : { tools };
+    const step = writer.beginModelCall({ context: joining.context, ...offer, model, endpoint, at });
     if (notes.length > 0)
       writer.emit({ type: 'step.noted', step, notes: masker.value([...notes]) }, at);
     const [url, headers] = [maskedUrl(seen.url, masker), maskedHeaders(seen.headers, masker)];

@@ -23,6 +23,8 @@ export interface SeenRequest {
   traceLabel: string | undefined;
   headers: Header[];
   body: Uint8Array;
+  /** The body as the agent sent it, if edits were then applied. */
+  unedited?: string;
 }
 
 const isSecret = (name: string) => SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);

@@ -104,7 +104,7 @@ export interface TraceContext {
 
 function putOffered(db: Database, tool: OfferedTool, at: number, context: TraceContext) {
   const seen = { name: tool.name, description: tool.description, inputSchema: tool.parameters };
-  const origin = originOf(tool);
+  const origin = originOf({ ...tool, ...tool.beforeProxy });
   const { definition } = origin;
   // A name also changes when two servers share it or a provider would refuse it. That is no edit.
   const renamed = tool.name === definition.name ? {} : editOf(origin, context.readEdits());
