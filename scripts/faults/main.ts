@@ -36,7 +36,7 @@ async function describeKills({ kills, seed }: Options): Promise<string> {
 
 async function describeWriters(): Promise<string> {
   const { traces, deleted } = await writeAtOnce(WRITER_SIZE);
-  return `${traces} traces are whole, and ${deleted} were deleted meanwhile`;
+  return `${traces} traces are whole, and ${deleted} deleted meanwhile`;
 }
 
 const SECTIONS: Record<string, (options: Options) => Check[]> = {
