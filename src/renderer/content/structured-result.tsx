@@ -17,15 +17,20 @@ function jsonIn(text: string): unknown {
     : undefined;
 }
 
-/** The result's structured form, or else the JSON that its text holds. */
-export function StructuredResult({ result: { structured, content } }: { result: ToolResult }) {
-  const value = useMemo(
-    () => (structured === undefined ? jsonIn(textOf(content)) : structured),
+/** The JSON in the text of a result that has no structured form. */
+export function useJsonInText({ structured, content }: ToolResult): unknown {
+  return useMemo(
+    () => (structured === undefined ? jsonIn(textOf(content)) : undefined),
     [structured, content],
   );
+}
+
+export function StructuredResult({ result }: { result: ToolResult }) {
+  const read = useJsonInText(result);
+  const value = read ?? result.structured;
   if (value === undefined) return null;
   return (
-    <Fold summary={structured === undefined ? 'Read as JSON' : 'Structured result'} defaultOpen>
+    <Fold summary={read ? 'Read as JSON' : 'Structured result'} defaultOpen>
       <div className="well">
         <JsonTree value={value} />
       </div>

@@ -1,4 +1,4 @@
-import { formatDuration, plural } from '../../shared/text.ts';
+import { clip, formatDuration, plural } from '../../shared/text.ts';
 import type { Playhead } from '../../shared/trace/playhead.ts';
 import { clamp, countLeading } from '../playback/numbers.ts';
 import { stateAt, type Nested } from '../playback/step-tree.ts';
@@ -45,6 +45,16 @@ function paintLabel(context: Context, scene: Scene, text: string, box: Box): voi
   context.fillText(text, fitsAfter ? afterPx : beforePx, box.y + box.height / 2 + 0.5);
 }
 
+/** Where no step has a time, the playback bar says so once, and each row has room for its outcome. */
+function paintUntimed(context: Context, scene: Scene, { step }: Nested, y: number): void {
+  const { scale, widthPx } = scene.view;
+  const text = scale.endMs > scale.startMs ? 'Time unknown' : (step.outcome ?? '');
+  const share = (widthPx - 6 * LABEL_GAP_PX) / context.measureText(text).width;
+  const shown = share >= 1 ? text : clip(text, Math.floor(text.length * share));
+  context.fillStyle = scene.palette.faint;
+  context.fillText(shown, 2 * LABEL_GAP_PX, y + BAR_HEIGHT_PX / 2 + 0.5);
+}
+
 function paintRow(context: Context, scene: Scene, row: Nested, topPx: number): void {
   const { playhead, palette, view } = scene;
   const y = topPx + (ROW_HEIGHT_PX - BAR_HEIGHT_PX) / 2;
@@ -54,10 +64,7 @@ function paintRow(context: Context, scene: Scene, row: Nested, topPx: number): v
     return { x, y, width, height: BAR_HEIGHT_PX };
   };
   const whole = spanOf(row.step, view.scale.endMs);
-  if (!whole) {
-    paintLabel(context, scene, 'Time unknown', { x: 6, y, width: 0, height: BAR_HEIGHT_PX });
-    return;
-  }
+  if (!whole) return paintUntimed(context, scene, row, y);
   if (stateAt(row, playhead)?.endedAt !== row.step.endedAt) {
     paintGhost(context, palette, boxOf(whole));
   }
