@@ -250,3 +250,31 @@ test('a long run mounts only what is in view, and leaves a user who looked away'
   await expect(graph.node(`User message: ${PROMPT}`)).toBeInViewport();
   await expect(timeline.selected).toBeInViewport();
 });
+
+test('the canvas lines up with the list when a trace opens on a late step', async ({
+  page,
+  core,
+}) => {
+  const file = join(core.folder, 'chat.json');
+  const roles = ['user', 'assistant'];
+  const messages = Array.from({ length: 40 }, (_, at) => ({
+    role: roles[at % 2],
+    content: `Turn ${at}`,
+  }));
+  writeFileSync(file, JSON.stringify(messages));
+  const { traces } = await core.json<{ traces: { id: string }[] }>('import', file);
+  await page.goto(core.traceUrl(traces[0]!.id));
+  const timeline = new Timeline(page);
+  await expect(timeline.selected).toBeInViewport();
+  await page.evaluate(() => document.fonts.ready);
+  const scrollBy = (px: number) =>
+    timeline.root.locator('.timeline-scroller').evaluate(async (list, by) => {
+      list.scrollBy(0, by);
+      await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    }, px);
+  await scrollBy(0);
+  const opened = await timeline.picture();
+  await scrollBy(-5);
+  await scrollBy(5);
+  expect((await timeline.picture()) === opened).toBe(true);
+});

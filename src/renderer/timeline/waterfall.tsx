@@ -45,18 +45,20 @@ export function Waterfall(props: WaterfallProps) {
 
   // Asking the scroller in each frame of playback would lay the page out twice.
   const scrollPx = useRef(0);
+  const repaint = useEffectEvent(() => {
+    const scene = { rows, view, heightPx, playhead, selected, palette, scrollPx: scrollPx.current };
+    if (canvas.current) paint(canvas.current, scene);
+  });
+  // One listener for good: the list can render during a scroll event, and a new one would miss it.
   useLayoutEffect(() => {
-    const scene = { rows, view, heightPx, playhead, selected, palette };
-    const repaint = () =>
-      canvas.current && paint(canvas.current, { ...scene, scrollPx: scrollPx.current });
     function onScroll(): void {
       scrollPx.current = scroller.scrollTop;
       repaint();
     }
-    repaint();
     scroller.addEventListener('scroll', onScroll);
     return () => scroller.removeEventListener('scroll', onScroll);
-  }, [rows, view, heightPx, playhead, selected, palette, scroller]);
+  }, [scroller]);
+  useLayoutEffect(() => repaint(), [rows, view, heightPx, playhead, selected, palette]);
 
   function locate({ clientX, clientY }: Pointer) {
     const { left = 0, top = 0 } = canvas.current?.getBoundingClientRect() ?? {};
