@@ -4,7 +4,7 @@ import { SCHEMA_LIMIT_MS } from '../../shared/limits.ts';
 import { onceEach } from '../../shared/once-each.ts';
 
 const TOO_SLOW = 'it takes more than a second to check';
-/** Without these, a check takes time in proportion to the schema and the value. */
+/** Without these, compiling and checking take time in proportion to the schema and the value. */
 const COSTLY_KEYWORD = /"(?:pattern|patternProperties|uniqueItems|\$\w*[rR]ef)":/;
 const LONG_SCHEMA_LENGTH = 20_000;
 const MAX_KEPT_SCHEMAS = 500;
@@ -25,14 +25,13 @@ function inTime<Result>(work: () => Result): Result {
 type Check<Result> = (value: unknown) => Result;
 
 function bounded<Result>(text: string, compile: () => Check<Result>): Check<Result> {
-  const isLong = text.length > LONG_SCHEMA_LENGTH;
-  const isCostly = isLong || COSTLY_KEYWORD.test(text);
+  const isCostly = text.length > LONG_SCHEMA_LENGTH || COSTLY_KEYWORD.test(text);
   let check: Check<Result> | undefined;
   let failure: unknown;
   return (value) => {
     if (failure) throw failure;
     try {
-      const ready = (check ??= isLong ? inTime(compile) : compile());
+      const ready = (check ??= isCostly ? inTime(compile) : compile());
       return isCostly ? inTime(() => ready(value)) : ready(value);
     } catch (error) {
       // The schema has had its second. Any other fault of a check may be this value's alone.

@@ -36,6 +36,8 @@ const OPTIONS = {
   validateSchema: false,
   meta: false,
   logger: false,
+  // Ajv's test for whether to inline doubles its work with each nested list.
+  inlineRefs: false,
   code: { regExp: lenientRegExp },
 } as const;
 
