@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importFirst } from '../testing/digest.ts';
-import { jsonLines } from '../testing/import-text.ts';
+import { jsonLines, openImports } from '../testing/import-text.ts';
 
 const second = (count: number) => new Date(Date.UTC(2025, 0, 1, 0, 0, count)).toISOString();
 
@@ -59,6 +59,14 @@ test('Claude Code: one reply over several lines, with a sidechain inside its cal
   expect(named('Counter')).toMatchObject({ role: 'agent', group: named('Task')?.id });
   expect(named('Glob')?.group).toBe(named('Counter')?.id);
   expect(trace.lastContext?.slice(1)).toEqual(['Count the files.', 'Asking.', 'One.']);
+});
+
+test('Claude Code: a line whose type is no text is passed over', () => {
+  const odd = { sessionId: 's', uuid: 'odd', parentUuid: null, type: { toString: 1, valueOf: 1 } };
+  const { problems } = openImports().add(
+    jsonLines(...claudeLines(user('A'), reply('a', text('1'))), odd),
+  );
+  expect(problems).toEqual([]);
 });
 
 test('Claude Code: rewinds, compactions, API errors and several sessions', () => {

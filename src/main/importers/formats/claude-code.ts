@@ -37,7 +37,7 @@ function entriesOf(record: JsonObject): Entry[] {
     const inner = { ...objectOr(data.message), parent_tool_use_id: record.parentToolUseID };
     return [entryOf({ timestamp: record.timestamp, ...inner })];
   }
-  const isMessage = MESSAGE_TYPE.test(String(record.type)) && 'message' in record;
+  const isMessage = MESSAGE_TYPE.test(stringOf(record.type)) && 'message' in record;
   return isMessage || record.subtype === 'compact_boundary' ? [entryOf(record)] : [];
 }
 

@@ -2,6 +2,7 @@ import type { Clause } from './clause.ts';
 import { canBeName, overlaps, type Mention, type MentionKind } from './mentions.ts';
 import { knowsWord, type ToolProfile } from './rank-tools.ts';
 import type { Slot } from './slots.ts';
+import { stringOf } from '../../../shared/json.ts';
 import { wordsOf, type Word } from '../../../shared/words.ts';
 
 /** A value that could fill a parameter, and where the clause has it. */
@@ -16,7 +17,7 @@ const ANY_VALUE: readonly MentionKind[] = ['quoted', 'path', 'url', 'email', 'na
 function choicesIn({ text }: Clause, choices: readonly unknown[]): Candidate[] {
   return choices
     .flatMap((value) => {
-      const spelling = String(value).replace(/[^\p{L}\p{N}]+/gu, '.');
+      const spelling = stringOf(value).replace(/[^\p{L}\p{N}]+/gu, '.');
       if (!/[\p{L}\p{N}]/u.test(spelling)) return [];
       // A short code such as "IN" or "US" must not match the ordinary word.
       const flags = spelling.length < 3 ? 'gu' : 'giu';
