@@ -59,7 +59,7 @@ export class SpanShelf {
     const { lastInsertRowid } = this.#db.run(
       'INSERT INTO span_batches (trace, data) VALUES (?, ?)',
       this.#traceKey,
-      blockOf(lines),
+      blockOf(lines, 'small'),
     );
     this.#added = { key: Number(lastInsertRowid), records };
     return true;
