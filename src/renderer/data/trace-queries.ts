@@ -1,5 +1,6 @@
 import { useQuery, useQueryClient, type QueryKey } from '@tanstack/react-query';
 import { useEffect, useMemo } from 'react';
+import { MAX_PAGE_SIZE } from '../../shared/api/contract.ts';
 import {
   eventsOfType,
   type EventOf,
@@ -9,7 +10,6 @@ import {
 import { withChangedSteps } from '../../shared/trace/step-index.ts';
 import type { Step } from '../../shared/trace/step.ts';
 import type { TraceSummary } from '../../shared/trace/summary.ts';
-import { readInHalves, readPages, type Paged } from './read-pages.ts';
 import { useTraceSource } from './trace-source.ts';
 
 /** The panes' work for a change grows with the trace, so a large one takes its changes in batches. */
@@ -48,19 +48,19 @@ export function useForks(id: string): Loaded<TraceSummary[]> {
 
 type Revision = Pick<TraceSummary, 'id' | 'revision'>;
 
-interface Growth<Item> extends Paged<Item> {
+interface Growth<Item> {
   key: QueryKey;
   /** The latest `seq` that is known to exist. */
   lastSeq: number;
-  /** Whether a long stretch of `seq` means many items. */
-  isDense?: boolean;
+  readAfter(seq: number): Promise<Item[]>;
+  seqOf(item: Item): number;
   merge(known: Item[], fresh: Item[]): Item[];
 }
 
 /** A revision only grows, so each load asks for what came after the one before. */
 function useGrowing<Item>(
   { id, revision }: Revision,
-  { key, lastSeq, isDense, merge, ...paged }: Growth<Item>,
+  { key, lastSeq, readAfter, seqOf, merge }: Growth<Item>,
 ): Loaded<Item[]> {
   const client = useQueryClient();
   const queryKey = [...contentsKey(id, revision), ...key];
@@ -69,15 +69,20 @@ function useGrowing<Item>(
     structuralSharing: false,
     async queryFn() {
       const known = client.getQueryData<{ items: Item[]; cursor: number }>(queryKey);
-      const { items, cursor } = known ?? { items: [], cursor: 0 };
+      let { items, cursor } = known ?? { items: [], cursor: 0 };
       const restMs = Math.floor(items.length / ITEMS_PER_MS_OF_REST);
       if (restMs > 0) await new Promise((resolve) => setTimeout(resolve, restMs));
-      const fresh = await (isDense
-        ? readInHalves(paged, cursor, lastSeq)
-        : readPages(paged, cursor));
-      const last = fresh.at(-1);
-      if (last === undefined) return { items, cursor: Math.max(cursor, lastSeq) };
-      return { items: merge(items, fresh), cursor: Math.max(paged.seqOf(last), lastSeq) };
+      const pages: Item[][] = [];
+      for (let more = true; more;) {
+        const page = await readAfter(cursor);
+        const last = page.at(-1);
+        if (last === undefined) break;
+        pages.push(page);
+        cursor = seqOf(last);
+        more = page.length >= MAX_PAGE_SIZE;
+      }
+      if (pages.length > 0) items = merge(items, pages.flat());
+      return { items, cursor: Math.max(cursor, lastSeq) };
     },
   });
   const cursor = data?.cursor;
@@ -94,7 +99,6 @@ export function useSteps(trace: TraceSummary): Loaded<Step[]> {
   return useGrowing<Step>(trace, {
     key: ['steps'],
     lastSeq,
-    isDense: true,
     readAfter: (afterSeq) => source.steps({ id, afterSeq }),
     seqOf: (step) => step.lastSeq,
     merge: withChangedSteps,
