@@ -1,4 +1,5 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { uninterrupted } from '../threads/safe-end.ts';
 
 const MIN_COMPRESSED_LENGTH = 600;
 /** Brotli's. The higher takes twice as long, which pays only for a block that is never rewritten. */
@@ -15,9 +16,10 @@ export function blockOf(lines: readonly string[], aim: keyof typeof QUALITY = 'q
     [constants.BROTLI_PARAM_QUALITY]: QUALITY[aim],
     [constants.BROTLI_PARAM_SIZE_HINT]: text.length,
   };
-  return brotliCompressSync(text, { params });
+  return uninterrupted(() => brotliCompressSync(text, { params }));
 }
 
 export function linesOf(block: Block): string[] {
-  return (typeof block === 'string' ? block : brotliDecompressSync(block).toString()).split('\n');
+  const text = typeof block === 'string' ? block : uninterrupted(() => brotliDecompressSync(block));
+  return text.toString().split('\n');
 }

@@ -1,7 +1,8 @@
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
 import { InputError } from '../../shared/errors.ts';
 import { entryPath, type CORE_ENTRIES } from '../install-paths.ts';
 import type { ThreadReply, ThreadRequest } from './answer-requests.ts';
+import { startWorker } from './safe-end.ts';
 
 /** Left to itself, V8 lets a busy thread gather over 100 MB of garbage, and keeps that memory. */
 const YOUNG_GENERATION_MB = 6;
@@ -16,6 +17,7 @@ export interface ThreadOptions {
 /** A worker that runs `answerRequests`. */
 export class Thread {
   readonly #worker: Worker;
+  readonly end: () => Promise<void>;
   readonly #waiting: PromiseWithResolvers<unknown>[] = [];
   #stopped: Error | undefined;
   /** Called when the last request that was waiting has its answer. */
@@ -23,7 +25,8 @@ export class Thread {
 
   constructor({ entry, workerData, whenEnded }: ThreadOptions) {
     const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
-    this.#worker = new Worker(entryPath(entry), { workerData, execArgv: [], resourceLimits });
+    const started = startWorker(entryPath(entry), { workerData, execArgv: [], resourceLimits });
+    [this.#worker, this.end] = [started.worker, started.end];
     this.#worker.on('error', (error: Error) => this.#stop(error));
     this.#worker.on('exit', () => this.#stop(new Error(whenEnded)));
     this.#worker.on('message', (reply: ThreadReply) => {
@@ -48,10 +51,6 @@ export class Thread {
     const answer = Promise.withResolvers<unknown>();
     this.#waiting.push(answer);
     return answer.promise;
-  }
-
-  async end(): Promise<void> {
-    await this.#worker.terminate();
   }
 
   #stop(reason: Error): void {
