@@ -3,6 +3,7 @@ import { plural } from '../../src/shared/text.ts';
 import { freshPage, launchBrowser } from '../browser.ts';
 import { scaled, type Row, type Section } from '../section.ts';
 import { serve, traceUrl, type Served } from '../serve.ts';
+import { median } from '../timing.ts';
 import {
   beside,
   element,
@@ -17,6 +18,7 @@ import { chainTrace, flatTrace, seed } from './seed.ts';
 
 const TURNS = { large: 25_000, small: 25 };
 const STEPS_PER_TURN = 4;
+const OPENS = 5;
 const SHAPES = { Flat: flatTrace, Chain: chainTrace };
 /** The jump to the start is not part of playback. */
 const SETTLE_MS = 500;
@@ -55,10 +57,15 @@ async function stepsListed(page: Page): Promise<number> {
 }
 
 async function measureTrace(browser: Browser, core: Served, id: string, steps: number) {
+  const openMs: number[] = [];
+  while (openMs.length < OPENS - 1) {
+    await using earlier = await freshPage(browser);
+    openMs.push(await timeToOpen(earlier, traceUrl(core, id), USABLE));
+  }
   await using page = await freshPage(browser);
   const rows: Row[] = [];
-  const openMs = await timeToOpen(page, traceUrl(core, id), USABLE);
-  rows.push({ measure: 'open', value: openMs, unit: 'ms', atMost: 2000 });
+  openMs.push(await timeToOpen(page, traceUrl(core, id), USABLE));
+  rows.push({ measure: 'open', value: median(openMs), unit: 'ms', atMost: 2000 });
   rows.push({
     measure: 'steps listed',
     value: await stepsListed(page),
