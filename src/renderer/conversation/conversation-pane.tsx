@@ -54,8 +54,11 @@ function Transcript({ trace, steps, rows }: PaneProps & { rows: Row[] }) {
     [rows, selected],
   );
   const live = isLive(trace);
-  const opening = useMemo(() => openingStep(steps, trace), [steps, trace]);
-  const automatic = !playing && selected === opening?.id;
+  const openings = useMemo(
+    () => [true, false].map((wasWatched) => openingStep(steps, trace, wasWatched)),
+    [steps, trace],
+  );
+  const automatic = !playing && openings.some((step) => step?.id === selected);
   const follow = useFollow({ list, selectedIndex, automatic, growing: live || playing });
   const items = list.getVirtualItems();
   return (

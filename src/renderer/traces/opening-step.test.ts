@@ -16,5 +16,5 @@ test.each<[(Finding['severity'] | null)[], string]>([
     status: 'ok',
     findings: severity ? [{ severity }] : [],
   }));
-  expect(openingStep(steps as Step[], ENDED)?.id).toBe(id);
+  expect(openingStep(steps as Step[], ENDED, false)?.id).toBe(id);
 });
