@@ -1,7 +1,9 @@
 /** Runs in the page. Names the text and controls that a box cuts off with no way to see the rest. */
 export function findClipped(): string[] {
-  // These are canvases that the user pans, and text that is for screen readers alone.
-  const EXEMPT = '.react-flow, .monaco-editor, .visually-hidden, [cmdk-label], [inert], svg';
+  // These are canvases that the user pans, text that is for screen readers alone, and figures that
+  // drop out whole and stay in their tooltip.
+  const EXEMPT =
+    '.react-flow, .monaco-editor, .visually-hidden, [cmdk-label], [inert], svg, [title] > .trace-figure';
   const SLACK_PX = 1;
 
   function isCutOff(box: DOMRect, inside: Element): boolean {

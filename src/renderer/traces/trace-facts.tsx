@@ -39,11 +39,11 @@ export function TraceTotals({ trace, cost }: { trace: TraceSummary; cost?: strin
     trace.startedAt !== null && formatDuration(trace.durationMs),
     trace.tokens !== null && formatTokens(trace.tokens, trace.tokensEstimated),
     cost,
-  ];
+  ].filter(Boolean);
   return (
-    <div className="trace-totals row numeric">
+    <div className="trace-totals row numeric" title={figures.join(' · ')}>
       <FindingCounts trace={trace} worded />
-      {figures.filter(Boolean).map((figure, index) => (
+      {figures.map((figure, index) => (
         <span key={index} className="trace-figure">
           {index > 0 && ' · '}
           {figure}
