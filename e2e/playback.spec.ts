@@ -46,6 +46,8 @@ const test = base.extend<Fixtures>({
     }),
 });
 
+test.use({ reducedMotion: 'no-preference' });
+
 test('both panes say what happened, and share selection and hover', async ({
   record,
   graph,

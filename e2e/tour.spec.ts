@@ -4,6 +4,8 @@ import { expect, test } from './support/core.ts';
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
+test.use({ reducedMotion: 'no-preference' });
+
 test('with no key, the tour leads from the first screen to a proven and saved fix', async ({
   core,
   page,

@@ -11,6 +11,8 @@ const test = base.extend<{ app: App; graph: Graph }>({
   graph: ({ page }, provide) => provide(new Graph(page)),
 });
 
+test.use({ reducedMotion: 'no-preference' });
+
 test('calls are allowed once, always or not at all, over several turns', async ({
   app,
   core,
