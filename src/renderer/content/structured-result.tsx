@@ -17,22 +17,27 @@ function jsonIn(text: string): unknown {
     : undefined;
 }
 
-/** The JSON in the text of a result that has no structured form. */
-export function useJsonInText({ structured, content }: ToolResult): unknown {
-  return useMemo(
-    () => (structured === undefined ? jsonIn(textOf(content)) : undefined),
-    [structured, content],
-  );
+interface ResultTree {
+  value: unknown;
+  isFromText: boolean;
 }
 
-export function StructuredResult({ result }: { result: ToolResult }) {
-  const read = useJsonInText(result);
-  const value = read ?? result.structured;
-  if (value === undefined) return null;
+/** The result's structured form, or else the JSON that its text holds. */
+export function useResultTree(result: ToolResult | undefined): ResultTree | undefined {
+  return useMemo(() => {
+    if (!result) return undefined;
+    const isFromText = result.structured === undefined;
+    const value = isFromText ? jsonIn(textOf(result.content)) : result.structured;
+    return value === undefined ? undefined : { value, isFromText };
+  }, [result]);
+}
+
+export function StructuredResult({ tree }: { tree: ResultTree | undefined }) {
+  if (!tree) return null;
   return (
-    <Fold summary={read ? 'Read as JSON' : 'Structured result'} defaultOpen>
+    <Fold summary={tree.isFromText ? 'Read as JSON' : 'Structured result'} defaultOpen>
       <div className="well">
-        <JsonTree value={value} />
+        <JsonTree value={tree.value} />
       </div>
     </Fold>
   );

@@ -11,7 +11,7 @@ import { Fold, Paged, TextButton } from '../content/fold.tsx';
 import { JsonText } from '../content/json-text.tsx';
 import { Parts } from '../content/parts.tsx';
 import { SchemaTree } from '../content/schema-tree.tsx';
-import { StructuredResult, useJsonInText } from '../content/structured-result.tsx';
+import { StructuredResult, useResultTree } from '../content/structured-result.tsx';
 import { CallArguments, NoResult } from '../content/tool-call.tsx';
 import { StepChangeNote } from '../debug/change-notes.tsx';
 import { changesIn } from '../../shared/debug/change-words.ts';
@@ -99,8 +99,9 @@ function Result({ ended: { message, result, status } }: { ended: EventOf<'tool.e
   );
   const isImage = (part: Part) => part.type === 'image';
   const unsentImages = parts.some(isImage) ? [] : result.content.filter(isImage);
+  const tree = useResultTree(result);
   // The tree below is the easier read, so the text leaves room for it.
-  const lines = useJsonInText(result) ? 2 : undefined;
+  const lines = tree?.isFromText ? 2 : undefined;
   return (
     <>
       <div className="well" data-failed={status === 'error'}>
@@ -112,7 +113,7 @@ function Result({ ended: { message, result, status } }: { ended: EventOf<'tool.e
         </Fold>
       )}
       <Attachments list={result.attachments} />
-      <StructuredResult result={result} />
+      <StructuredResult tree={tree} />
       <Traceback text={result.traceback} />
     </>
   );

@@ -5,7 +5,7 @@ import { QuestionCard } from '../asks/question-card.tsx';
 import { Attachments } from '../content/attachments.tsx';
 import { TextButton } from '../content/fold.tsx';
 import { Parts } from '../content/parts.tsx';
-import { StructuredResult } from '../content/structured-result.tsx';
+import { StructuredResult, useResultTree } from '../content/structured-result.tsx';
 import { NoResult } from '../content/tool-call.tsx';
 import { useStepEvents, useSteps } from '../data/trace-queries.ts';
 import { StatusLabel } from '../inspector/panel.tsx';
@@ -23,6 +23,7 @@ const RESULT_LINES = 24;
 function StepResult({ traceId, step }: { traceId: string; step: Step }) {
   const { data, error } = useStepEvents(traceId, step, ['tool.ended']);
   const result = data?.[0]?.result;
+  const tree = useResultTree(result);
   if (error) return <Pending error={error} />;
   return (
     <>
@@ -50,7 +51,7 @@ function StepResult({ traceId, step }: { traceId: string; step: Step }) {
           </Callout>
         ))}
       <Attachments list={result?.attachments} />
-      {result && <StructuredResult result={result} />}
+      <StructuredResult tree={tree} />
       <Traceback text={result?.traceback} />
     </>
   );
