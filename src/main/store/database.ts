@@ -213,7 +213,8 @@ export class Database {
 
   close(): void {
     this.#eraser.finish();
-    if (this.#othersWrites !== undefined && !this.#damage) this.#eraser.dropFreePages();
+    const hasWritten = this.#othersWrites !== undefined;
+    if (hasWritten && !this.#damage) this.#eraser.dropFreePages(this.#version);
     this.#connection.close();
   }
 }

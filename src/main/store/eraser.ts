@@ -42,9 +42,10 @@ export class Eraser {
   }
 
   /** Merges of the search indexes leave some. Call it last, since it ends all waiting for locks. */
-  dropFreePages(): void {
+  dropFreePages(version: number): void {
     this.#attempt(() => {
-      if (this.#number('PRAGMA freelist_count') === 0) return;
+      const isNewer = this.#number('PRAGMA user_version') > version;
+      if (isNewer || this.#number('PRAGMA freelist_count') === 0) return;
       this.#connection.pragma('busy_timeout = 0');
       this.#connection.pragma('incremental_vacuum');
     });
