@@ -52,6 +52,10 @@ test('the palette, history, notes, tags, copying and undo work from the keyboard
     await page.getByLabel('New tag').fill('dropped');
     await keyboard.press('Escape');
     await keyboard.press('n');
+    await page.getByLabel('Note', { exact: true }).fill('Reported');
+    await keyboard.press('Enter');
+    await expect(page.getByRole('note')).toHaveText('Reported');
+    await keyboard.press('n');
     await page.getByLabel('Note', { exact: true }).fill('Reported by Zoë');
     await keyboard.press('Escape');
     await expect(page.getByRole('note')).toHaveText('Reported by Zoë');

@@ -1,9 +1,7 @@
 /** Runs in the page. Names the text and controls that a box cuts off with no way to see the rest. */
 export function findClipped(): string[] {
-  // These are canvases that the user pans, text that is for screen readers alone, and figures that
-  // drop out whole and stay in their tooltip.
-  const EXEMPT =
-    '.react-flow, .monaco-editor, .visually-hidden, [cmdk-label], [inert], svg, [title] > .trace-figure';
+  // These are canvases that the user pans, and text that is for screen readers alone.
+  const EXEMPT = '.react-flow, .monaco-editor, .visually-hidden, [cmdk-label], [inert], svg';
   const SLACK_PX = 1;
 
   function isCutOff(box: DOMRect, inside: Element): boolean {
@@ -25,11 +23,19 @@ export function findClipped(): string[] {
     return false;
   }
 
+  /** A figure that has no room leaves its line whole, and stays in the tooltip. */
+  function isDropped(element: Element): boolean {
+    const line = element.matches('[title] > .trace-figure') && element.parentElement;
+    if (!line || !line.title.includes(element.textContent.replace(' · ', ''))) return false;
+    return element.getBoundingClientRect().top >= line.getBoundingClientRect().bottom;
+  }
+
   const clipped: string[] = [];
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
     const parent = text.parentElement;
     if (!text.textContent?.trim() || !parent?.checkVisibility() || parent.closest(EXEMPT)) continue;
+    if (isDropped(parent)) continue;
     const range = document.createRange();
     range.selectNode(text);
     if (isCutOff(range.getBoundingClientRect(), parent))
