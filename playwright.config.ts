@@ -15,7 +15,7 @@ const browserProject: Project = {
   use: {
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
-    // Without a GPU, animation takes a fifth of the time. The specs of moving things turn it on.
+    // Without a GPU, animation costs processor time. The specs of moving things turn it on.
     reducedMotion: 'reduce',
     launchOptions: {
       executablePath: findChromium(),
